@@ -1,0 +1,9 @@
+#include "harnessgen/cli/check.h"
+
+int main(int argc, char** argv) {
+  using namespace harnessgen;
+  const std::vector<cli::Check> checks = {
+      // One to a line.
+  };
+  return cli::Main(cli::Program(checks), {argv + 1, argv + argc});
+}

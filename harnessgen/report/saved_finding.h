@@ -1,0 +1,22 @@
+// A finding on disk: a folder with finding.json, and whatever else its check needs to replay it.
+#pragma once
+
+#include <string_view>
+
+#include "harnessgen/report/report.h"
+
+namespace harnessgen {
+
+struct SavedFinding {
+  Finding finding;
+  Json recipe;  // How to replay it, in its check's own terms.
+  fs::path folder;
+};
+
+// Stores a finding under OUTPUT/findings, sets its `replay`, and returns its folder. The same rule, target and
+// `cause` give the same folder in every run.
+fs::path SaveFinding(Finding& finding, std::string_view cause, const Json& recipe, const fs::path& output);
+
+SavedFinding LoadFinding(const fs::path& folder);
+
+}  // namespace harnessgen

@@ -1,0 +1,1 @@
+harnessgen_tests(toolchain_test report)
