@@ -23,8 +23,13 @@ TEST(Process, KillsAtTheLimit) {
 TEST(Process, NamesAMissingProgram) { EXPECT_THROW(harnessgen::Run({.arguments = {"no-such-program"}}), Error); }
 
 TEST(Shell, QuotedWordsStayText) {
-  EXPECT_TRUE(
-      rc::check([](const std::vector<std::string>& words) { RC_ASSERT(ShellSplit(ShellJoin(words)) == words); }));
+  EXPECT_TRUE(rc::check([](const std::string& word) {
+    RC_ASSERT(harnessgen::Run({.arguments = {"sh", "-c", ShellJoin({"printf", "%s", word})}}).out == word);
+  }));
+}
+
+TEST(Shell, SplitsAtSpacesOutsideQuotes) {
+  EXPECT_EQ(ShellSplit("gcc  -O2 '-DA=b c'"), (std::vector<std::string>{"gcc", "-O2", "-DA=b c"}));
 }
 
 TEST(FolderLock, RefusesASecondRun) {
