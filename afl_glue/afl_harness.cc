@@ -1,0 +1,38 @@
+// The harness's side under afl-fuzz, behind AFL++'s persistent-mode driver. The search lives in afl-fuzz's process.
+#include <unistd.h>
+
+#include "afl_glue/driver.h"
+
+extern "C" {
+extern uint8_t* __afl_area_ptr;
+void __sanitizer_cov_trace_pc_guard_init(uint32_t* begin, uint32_t* end);
+}
+
+using namespace harnessgen;
+
+namespace {
+
+Driver* driver;
+uint32_t* places;  // Of each counter in AFL++'s map.
+
+}  // namespace
+
+// Runs before the fork server starts.
+extern "C" int LLVMFuzzerInitialize(int* /*argc*/, char*** /*argv*/) {
+  driver = new Driver;
+  driver->mailbox().sites.Set(driver->target().sites_text());
+  driver->mailbox().model.Set(driver->target().model_text());
+  if (driver->stand_alone() && driver->mailbox().confined) driver->target().ConfineTo({});
+  // The probes' outcomes stand in for the compiler's coverage.
+  places = new uint32_t[driver->counters()]{};
+  __sanitizer_cov_trace_pc_guard_init(places, places + driver->counters());
+  return 0;
+}
+
+extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
+  const ByteView input(data, size);
+  const Trace& trace = driver->Run(input, driver->Requested(input));
+  driver->Mirror(trace, [](size_t counter, uint8_t value) { __afl_area_ptr[places[counter]] = value; });
+  if (driver->target().worn_out()) _exit(0);  // The fork server makes a fresh process.
+  return 0;
+}

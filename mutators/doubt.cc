@@ -1,0 +1,56 @@
+#include "mutators/doubt.h"
+
+namespace harnessgen {
+namespace {
+
+uint32_t PositionInParent(const Sample& sample, uint32_t field) {
+  uint32_t position = 0;
+  for (uint32_t sibling = sample.fields[field].parent + 1; sibling != field; sibling = sample.fields[sibling].next)
+    ++position;
+  return position;
+}
+
+bool PointsToOne(const Shape& shape) { return shape.kind == Kind::kPointer && shape.max_count == 1; }
+
+const char* DoubtAbout(const Codec& codec, const Sample& sample, uint32_t index) {
+  const Field& field = sample.fields[index];
+  const Shape& shape = codec.shape(field);
+  if (shape.form == Form::kEnum && shape.scalar() &&
+      !std::ranges::count(shape.labels, codec.Value(sample, index), &Label::value)) {
+    return " is none of its enumerators";
+  }
+  if (shape.cursor && shape.scalar() && codec.Value(sample, index) != 0)
+    return " is an index that its struct may not allow";
+  if (shape.kind != Kind::kPointer) return nullptr;
+  if (shape.form == Form::kGlobal)
+    return sample.fresh(index) && !shape.certain ? " has a value that the program may never give it" : nullptr;
+  if (field.target == kNone) return shape.null_is_certain ? nullptr : " is null";
+  const bool cycle = field.target != static_cast<int32_t>(index) && index < sample.fields[field.target].next;
+  return cycle ? " points back to an object that leads to it" : nullptr;
+}
+
+}  // namespace
+
+std::string Doubt(const Codec& codec, const Sample& sample) {
+  for (uint32_t field = 0; field < sample.fields.size(); ++field) {
+    if (const char* doubt = DoubtAbout(codec, sample, field)) return PathOf(codec, sample, field) + doubt;
+  }
+  return "";
+}
+
+std::string PathOf(const Codec& codec, const Sample& sample, uint32_t index) {
+  const int32_t parent = sample.fields[index].parent;
+  if (parent == kNone) return "";
+  const Shape& outer = codec.shape(sample.fields[parent]);
+  const std::string path = PathOf(codec, sample, parent);
+  if (outer.form == Form::kGlobal) return path;
+  const std::string operand = path.starts_with('*') ? '(' + path + ')' : path;
+  if (PointsToOne(outer)) return '*' + path;
+  if (outer.members.empty()) return operand + '[' + std::to_string(PositionInParent(sample, index)) + ']';
+  const std::string& name =
+      outer.members[outer.kind == Kind::kUnion ? sample.fields[parent].count : PositionInParent(sample, index)].name;
+  if (name.empty() || path.empty()) return path + name;
+  return path.starts_with('*') && !path.starts_with("**") ? path.substr(1) + "->" + name : operand + '.' + name;
+}
+
+}  // namespace harnessgen

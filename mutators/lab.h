@@ -1,0 +1,56 @@
+// What a strategy works with. `co_await lab.Run(input)` hands an input to the engine, and resumes with its trace.
+#pragma once
+
+#include <functional>
+
+#include "mutators/archive.h"
+#include "mutators/mutator.h"
+#include "mutators/task.h"
+
+namespace harnessgen {
+
+// The engine's own mutation of `size` bytes, in place, to at most `capacity`. Returns the new size.
+using EngineMutator = std::function<size_t(uint8_t* data, size_t size, size_t capacity)>;
+
+struct Lab {
+  Lab(const Model& model, uint64_t seed, EngineMutator engine)
+      : model(model),
+        random(seed),
+        codec(model),
+        mutator(codec, random),
+        archive(model, random),
+        engine(std::move(engine)),
+        hints(model.sites.size()) {}
+
+  // `bytes` has to live until the await ends. The trace is valid until the next one.
+  auto Run(const Bytes& bytes) {
+    struct Execution : std::suspend_always {
+      Lab& lab;
+      void await_suspend(std::coroutine_handle<> strategy) { lab.waiting = strategy; }
+      const Trace& await_resume() { return *lab.trace; }
+    };
+    input = &bytes;
+    return Execution{{}, *this};
+  }
+
+  // A copy of an input to work from. The executions that follow may take as long as it did, and somewhat more.
+  Bytes Start(const Entry& entry) {
+    usual_steps = entry.steps;
+    return entry.input;
+  }
+
+  const Model& model;
+  Random random;
+  Codec codec;
+  Mutator mutator;
+  Archive archive;
+  EngineMutator engine;
+  std::vector<uint32_t> hints;  // For each site, the field that last moved its operands.
+
+  const Bytes* input = nullptr;
+  const Trace* trace = nullptr;
+  std::coroutine_handle<> waiting;
+  uint64_t usual_steps = 0;
+};
+
+}  // namespace harnessgen

@@ -1,0 +1,1 @@
+harnessgen_resources(include harnessgen.h ct-fuzz.h austin.h)
