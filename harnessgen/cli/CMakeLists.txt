@@ -4,3 +4,6 @@ set_source_files_properties(command.cc PROPERTIES SKIP_PRECOMPILE_HEADERS ON COM
                             COMPILE_DEFINITIONS HARNESSGEN_VERSION="${PROJECT_VERSION}")
 
 harnessgen_program(harnessgen programs/harnessgen.cc cli)
+target_link_libraries(harnessgen PRIVATE deps)
+harnessgen_program(mkcheck programs/mkcheck.cc cli deps)
+harnessgen_program(fuzz_test programs/fuzz_test.cc cli deps)

@@ -1,0 +1,1 @@
+harnessgen_runtime_library(touch_sets touch_set_mutator.cc)

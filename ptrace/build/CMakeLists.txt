@@ -1,0 +1,1 @@
+harnessgen_library(build_tracer PkgConfig::seccomp)

@@ -1,0 +1,46 @@
+// Reads the system call at which a thread has stopped, tells the observer what it does to files, and redirects or
+// refuses it where need be.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <unordered_map>
+
+#include "ptrace/build/calls.h"
+#include "ptrace/build/observer.h"
+#include "ptrace/build/paths.h"
+
+namespace harnessgen::ptrace {
+
+// A call whose result has to be seen.
+struct PendingCall {
+  const Call* call;
+  user_regs_struct registers;  // As the program set them.
+  bool redirected = false;
+  uint64_t flags = 0;
+  Resolved file, second;
+};
+
+class Interpreter {
+ public:
+  Interpreter(const PathMap& paths, bool redirecting, Observer& observer)
+      : paths_(paths), redirecting_(redirecting), observer_(observer) {}
+
+  std::optional<PendingCall> Enter(ProcessId process, const Tracee& tracee);
+  void Leave(ProcessId process, const Tracee& tracee, PendingCall pending);
+
+ private:
+  Resolved Resolve(const Tracee& tracee, user_regs_struct& registers, PathArguments where, bool follow);
+  bool Redirect(const Tracee& tracee, PendingCall& pending) const;
+  void Connect(ProcessId process, const Tracee& tracee, user_regs_struct& registers);
+  void TellRead(ProcessId process, const Resolved& file);
+  void TellChange(ProcessId process, const Tracee& tracee, PendingCall& pending);
+
+  const PathMap& paths_;
+  bool redirecting_;
+  Observer& observer_;
+  // Most calls open the same few system files, which a build does not change.
+  std::unordered_map<std::string, Resolved> system_files_;
+};
+
+}  // namespace harnessgen::ptrace
