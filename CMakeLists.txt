@@ -23,6 +23,8 @@ add_subdirectory(harnessgen/report)
 add_subdirectory(ptrace/build)
 add_subdirectory(mutators/touch_sets)
 add_subdirectory(harnessgen/deps)
+add_subdirectory(ptrace/stepper)
+add_subdirectory(harnessgen/ct)
 add_subdirectory(harnessgen/cli)
 
 if(HARNESSGEN_TESTS)

@@ -46,6 +46,23 @@ HG_EXTERN_ void hg_bind(const char* name, const void* value);
 /* For `harnessgen ct`: the value, or what it points to, is no secret. */
 #define HG_PUBLIC(value) HG_NOTE_("public", value)
 
+/* For `harnessgen ct`, in a spec: the jumps at "FILE:LINE", or in "FUNCTION", may depend on secrets. */
+#define HG_DECLASSIFY_BRANCH(where) HG_NOTE_("declassify", where)
+/* For `harnessgen ct`, in the code: from here on these bytes are no secret. This is memcheck's client request to make
+   memory defined, which does nothing when it runs natively. */
+#define HG_DECLASSIFY_BYTES(pointer, size)                                                               \
+  do {                                                                                                   \
+    volatile unsigned long hg_request[6] = {0x4d430002};                                                 \
+    unsigned long hg_answer = 0;                                                                         \
+    hg_request[1] = (unsigned long)(pointer);                                                            \
+    hg_request[2] = (unsigned long)(size);                                                               \
+    __asm__ volatile("rol $3, %%rdi; rol $13, %%rdi; rol $61, %%rdi; rol $51, %%rdi; xchgq %%rbx, %%rbx" \
+                     : "+d"(hg_answer)                                                                   \
+                     : "a"(hg_request)                                                                   \
+                     : "cc", "memory");                                                                  \
+  } while (0)
+#define HG_DECLASSIFY(variable) HG_DECLASSIFY_BYTES(&(variable), sizeof(variable))
+
 /* Statements to run before and after each call. Tear-down goes from the last statement to the first. */
 #define HG_SETUP(...)                \
   do {                               \
@@ -92,6 +109,9 @@ HG_EXTERN_ void hg_bind(const char* name, const void* value);
 #define HG_OUTPUT(pointer) ((void)(pointer))
 #define HG_NULLABLE(pointer) ((void)(pointer))
 #define HG_PUBLIC(value) ((void)(value))
+#define HG_DECLASSIFY_BRANCH(where) ((void)0)
+#define HG_DECLASSIFY_BYTES(pointer, size) ((void)(pointer), (void)(size))
+#define HG_DECLASSIFY(variable) ((void)(variable))
 #define HG_SETUP(...) ((void)0)
 #define HG_TEARDOWN(...) ((void)0)
 #define HG_HANDLE(parameter, make, dispose) ((void)(parameter))

@@ -38,20 +38,28 @@ void Arguments::Reset(const Model& model, const hg_target& target) {
   }
 }
 
+// In whole cache lines.
+size_t Arguments::MostRoom(const Shape& pointer, size_t bytes) const {
+  constexpr size_t kLine = 64;
+  const size_t count = size_t{pointer.max_count} * (1 + pointer.roomy()) + (pointer.extent == Extent::kString);
+  return (std::clamp(count * model_->shapes[pointer.element].size, bytes, kSlot / 4) + kLine - 1) & -kLine;
+}
+
 uint8_t* Arguments::Allocate(const Shape& pointer, size_t bytes) {
   if (used_ == objects_.size() || bytes > kSlot / 4) Escape(Ending::kRejected, 0);
   Object& object = objects_[used_];
   auto* middle = reinterpret_cast<uint8_t*>(slots_ + used_ * kSlot + kSlot / 2);
   // With a sanitizer, red zones surround the object. Without, it ends where the mapping does.
   const bool sanitized = __asan_poison_memory_region != nullptr;
-  if (bytes + 3 * kRedZone > object.window) {
-    object.window = (2 * bytes + 4 * kRedZone) / kPage * kPage;
+  const size_t room = fixed_starts_ && pointer.extent != Extent::kGuessed ? MostRoom(pointer, bytes) : bytes;
+  if (room + 3 * kRedZone > object.window) {
+    object.window = std::min((2 * room + 4 * kRedZone) / kPage * kPage, kSlot / 2);
     uint8_t* window = sanitized ? middle - kRedZone : middle - object.window;
     mprotect(window, object.window, PROT_READ | PROT_WRITE);
     if (sanitized) __asan_poison_memory_region(window, object.window);
     object.size = 0;
   }
-  object.begin = sanitized ? middle + used_ * 192 % kPage : middle - bytes;  // The offset spreads them over the cache.
+  object.begin = sanitized ? middle + used_ * 192 % kPage : middle - room;  // The offset spreads them over the cache.
   if (sanitized && (bytes != object.size || object.freed)) {
     __asan_poison_memory_region(object.begin, (object.size + 7) / 8 * 8);
     __asan_unpoison_memory_region(object.begin, bytes);

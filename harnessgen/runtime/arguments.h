@@ -26,6 +26,8 @@ class Arguments final : public Storage {
     return *arguments;
   }
 
+  // From now on an object begins at the same address whatever its length, unless that is a guess.
+  void FixStarts() { fixed_starts_ = true; }
   // Forgets the objects of the last input.
   void Reset(const Model& model, const hg_target& target);
   uint8_t* Allocate(const Shape& pointer, size_t bytes) override;
@@ -54,10 +56,12 @@ class Arguments final : public Storage {
   };
 
   Arguments();
+  size_t MostRoom(const Shape& pointer, size_t bytes) const;
 
   uintptr_t slots_;
   std::vector<Object> objects_;
   size_t used_ = 0;
+  bool fixed_starts_ = false;
   std::vector<Results> results_;  // For each stub.
   std::vector<FILE*> streams_;
   const Model* model_ = nullptr;

@@ -8,6 +8,7 @@
 #include <unistd.h>
 #include <xmmintrin.h>
 
+#include <algorithm>
 #include <array>
 #include <cfenv>
 #include <csignal>
@@ -173,6 +174,14 @@ void Install() {
   asm volatile("");
 }
 
+[[gnu::noinline]] void CallAtFixedDepth(void (*body)(void*), void* context) {
+  constexpr uintptr_t kDepth = 128 << 10, kPage = 4096;
+  void* gap = __builtin_alloca(reinterpret_cast<uintptr_t>(__builtin_frame_address(0)) - (stack_top & -kPage) + kDepth);
+  asm volatile("" : : "r"(gap));
+  body(context);
+  asm volatile("");
+}
+
 // The loop that kept going round.
 uint64_t HangCause(const Trace& trace) {
   const Event* hottest = nullptr;
@@ -202,6 +211,23 @@ void EscapeFromAccess(uintptr_t address, size_t size, uint64_t cause) {
 
 void OutOfSteps() {
   if (armed) Escape(Ending::kSlow, HangCause(*execution.trace));
+}
+
+Attempted Attempt(int64_t nanoseconds, void (*body)(void*), void* context) {
+  const auto outer = std::to_array(resume);
+  const bool was_armed = armed;
+  serial = serial + 1;
+  time_limit = nanoseconds;
+  if (__builtin_setjmp(resume) == 0) {
+    armed = true;
+    CallAtFixedDepth(body, context);
+  } else {
+    asm volatile("fninit");
+  }
+  time_limit = INT64_MAX / 2;
+  std::ranges::copy(outer, resume);
+  armed = was_armed;
+  return {std::exchange(execution.trace->ending, Ending::kReturned), std::exchange(execution.trace->cause, 0)};
 }
 
 void Guarded(Trace& trace, uint64_t step_limit, void (*body)(void*), void* context) {

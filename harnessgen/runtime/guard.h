@@ -21,6 +21,13 @@ extern constinit thread_local bool recording __attribute__((tls_model("local-exe
 
 // Calls `body` and sets the trace's ending and steps. With no `step_limit` there is no guard either: a fault crashes.
 void Guarded(Trace& trace, uint64_t step_limit, void (*body)(void*), void* context);
+// A guard within a guard, for a check that makes several calls: whatever ends `body` early ends only the attempt.
+// Every attempt of an execution starts at the same stack address. From the first on, only attempts are timed.
+struct Attempted {
+  Ending ending;
+  uint64_t cause;
+};
+Attempted Attempt(int64_t nanoseconds, void (*body)(void*), void* context);
 // Whether the code under test is running, and a fault in it should be survived.
 bool Armed();
 

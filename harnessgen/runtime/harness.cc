@@ -46,8 +46,8 @@ Harness::Harness(const hg_target& target)
 
 std::string_view Harness::sites_text() const { return hg_sites; }
 
-uint8_t* Harness::SetUp(ByteView input) {
-  state_->Restore(aftermath_ != nullptr);
+uint8_t* Harness::SetUp(ByteView input, bool thorough) {
+  state_->Restore(thorough || aftermath_ != nullptr);
   Arguments::Get().Reset(model_, target_);
   if (arguments_.size() == 1) {
     arguments_[0] = {};

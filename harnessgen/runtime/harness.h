@@ -14,12 +14,13 @@ class Harness final : public Target {
   explicit Harness(const hg_target& target);
 
   // Resets the program's variables, decodes the input and runs the spec's assumptions and set-up. Returns the struct
-  // of arguments. The same input gives the same addresses each time.
-  uint8_t* SetUp(ByteView input);
+  // of arguments. The same input gives the same addresses each time. `thorough` is as for State::Restore.
+  uint8_t* SetUp(ByteView input, bool thorough = false);
   // Calls the target, and returns the struct of results.
   uint8_t* Call();
   void TearDown();
 
+  uint8_t* arguments() { return arguments_[0].bytes; }
   Codec& codec() { return codec_; }
   const hg_target& target() const { return target_; }
 

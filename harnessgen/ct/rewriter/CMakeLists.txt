@@ -1,0 +1,2 @@
+harnessgen_library(ct_rewriter toolchain)
+target_link_libraries(ct_rewriter PRIVATE system_llvm)

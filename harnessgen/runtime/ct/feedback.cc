@@ -1,0 +1,110 @@
+#include "harnessgen/runtime/ct/feedback.h"
+
+#include <dlfcn.h>
+
+#include "harnessgen/runtime/ct/models.h"
+
+namespace harnessgen::ct {
+namespace {
+
+// Alignment may put padding between a function's address and its first block.
+constexpr uint64_t kMaxPadding = 64;
+
+bool Holds(Condition condition, uint64_t left, uint64_t right) {
+  const auto code = static_cast<uint8_t>(condition);
+  const bool below = code >= uint8_t(Condition::kLess) ? int64_t(left) < int64_t(right) : left < right;
+  const bool equal = left == right;
+  const auto even = Condition(code & ~1);
+  const bool holds =
+      even == Condition::kEqual ? equal : below || (equal && even != Condition::kBelow && even != Condition::kLess);
+  return holds != code % 2;  // An odd code is the opposite of the one before it.
+}
+
+Event ReadOperands(const Word* header, const Decision& decision) {
+  const auto [left, right] = *OperandsAt(header + decision.slot);
+  const unsigned spare = 64 - 8 * decision.bytes;
+  const auto extend = [&](uint64_t bits) {
+    return decision.tested >= Condition::kLess ? uint64_t(int64_t(bits << spare) >> spare) : bits << spare >> spare;
+  };
+  return decision.masked ? Event{.left = extend(left & right)} : Event{.left = extend(left), .right = extend(right)};
+}
+
+// `header` is that of a call to memcmp or its kin. The distance falls with each byte that matches.
+Event ReadBytes(const Word* header, Trace& trace) {
+  Revealed revealed{};
+  std::memcpy(&revealed, header + 1, sizeof revealed);
+  const ComparedBytes& compared = ComparedAt(header);
+  const uint32_t at = revealed.extent % ComparedBytes::kMax;
+  const auto byte = [&](int side) { return at < compared.sizes[side] ? compared.bytes[side][at] : 0; };
+  const int64_t gap = byte(0) - byte(1), later = std::min(revealed.length, 4096U) - std::min(revealed.extent, 4096U);
+  if (gap == 0) return {.outcome = 1, .right = Trace::kMaxComparisons};
+  const Event event{.left = uint64_t(gap + (gap < 0 ? -256 : 256) * later), .right = trace.compared};
+  if (trace.compared == Trace::kMaxComparisons) return event;
+  Comparison& kept = trace.comparisons[trace.compared++];
+  for (const int side : {0, 1}) {
+    kept.length[side] = compared.sizes[side];
+    std::memcpy(kept.text[side], compared.bytes[side], ComparedBytes::kMax);
+  }
+  return event;
+}
+
+}  // namespace
+
+void Feedback::NoteOnce(Note::Kind kind, const Block& block, uint64_t address) {
+  if (!noted_.emplace(block.number, address).second) return;
+  Note note{.kind = kind, .place = {block.number}, .address = address};
+  Dl_info info{};
+  if (address && dladdr(reinterpret_cast<void*>(address), &info) && (info.dli_sname || address > UINT32_MAX)) {
+    std::string_view(info.dli_sname ? info.dli_sname : info.dli_fname).copy(note.name.data(), note.name.size() - 1);
+  }
+  ledger_.Add(note);
+}
+
+void Feedback::CheckTransfer(const Word* header, const Block* next) {
+  const Block& block = BlockAt(header);
+  uint64_t target = block.callee;
+  if (block.transfer == Transfer::kIndirect) std::memcpy(&target, header + block.words - 2, sizeof target);
+  if (next && (next->transfer == Transfer::kModel || next->code - target < kMaxPadding)) return;
+  const bool conditional = block.transfer == Transfer::kDirect && block.jump;
+  if (next && conditional && next->number == block.number + 1) return;
+  NoteOnce(Note::Kind::kUnobserved, block, target);
+}
+
+bool Feedback::Read(Words words, Part part, Trace& trace) {
+  bool news = false;
+  const Word* end = words.data() + words.size();
+  for (const Word *header = words.data(), *after = nullptr; header < end; header = after) {
+    const Block& block = BlockAt(header);
+    after = header + block.words;
+    if (block.transfer == Transfer::kModel) continue;
+    const Block* next = after < end ? &BlockAt(after) : nullptr;
+    if (part != Part::kSetUp && block.unknown) NoteOnce(Note::Kind::kUnknown, block, 0);
+    if (!next && part != Part::kCall) break;  // Its operands may not have been written.
+    const bool fell = next && next->number == block.number + 1 && next->transfer != Transfer::kModel;
+    if (part != Part::kSetUp) {
+      if (block.transfer != Transfer::kLocal) CheckTransfer(header, next);
+      const uint8_t way = fell ? kFellThrough : kJumped;
+      if (!(ledger_.reached(block.number).load(std::memory_order_relaxed) & way)) ledger_.reached(block.number) |= way;
+    }
+
+    for (uint32_t index = 0; index < block.decision_count; ++index) {
+      const Decision& decision = block.decisions()[index];
+      Event event;
+      if (decision.tested == Condition::kSameBytes) {
+        if (!next || next->transfer != Transfer::kModel) continue;
+        event = ReadBytes(after, trace);
+      } else if (decision.tested != Condition::kUnknown) {
+        event = ReadOperands(header, decision);
+        if (!decision.jumps) event.outcome = Holds(decision.tested, event.left, event.right);
+      }
+      if (decision.jumps) event.outcome = !fell;
+      event.site = block.first_site + index;
+      news |= !(outcomes_[event.site] >> event.outcome & 1);
+      outcomes_[event.site] |= 1 << event.outcome;
+      trace.Add(2 * event.site + event.outcome, event);
+    }
+  }
+  return news;
+}
+
+}  // namespace harnessgen::ct

@@ -1,0 +1,29 @@
+// Reads one call's trace for the search: its decisions become events, and what ran unobserved goes to the ledger.
+#pragma once
+
+#include <set>
+
+#include "harnessgen/runtime/ct/ledger.h"
+#include "mutators/trace.h"
+
+namespace harnessgen::ct {
+
+class Feedback {
+ public:
+  Feedback(const Model& model, const Ledger& ledger) : ledger_(ledger), outcomes_(model.sites.size()) {}
+
+  enum class Part : uint8_t { kSetUp, kCall, kBrokenCall };
+
+  // Returns whether some decision had an outcome for the first time. Of the set-up, only the decisions count.
+  bool Read(Words words, Part part, Trace& trace);
+
+ private:
+  void CheckTransfer(const Word* header, const Block* next);
+  void NoteOnce(Note::Kind kind, const Block& block, uint64_t address);
+
+  const Ledger& ledger_;
+  std::vector<uint8_t> outcomes_;  // For each site, a bit for each that was seen.
+  std::set<std::pair<uint32_t, uint64_t>> noted_;
+};
+
+}  // namespace harnessgen::ct

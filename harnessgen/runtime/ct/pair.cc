@@ -1,0 +1,106 @@
+#include "harnessgen/runtime/ct/pair.h"
+
+#include "harnessgen/runtime/ct/heap.h"
+#include "harnessgen/runtime/ct/recorder.h"
+#include "harnessgen/runtime/ct/steering.h"
+#include "harnessgen/runtime/guard.h"
+
+namespace harnessgen::ct {
+namespace {
+
+// The trace's limit ends a loop in probed code, so this is only for one elsewhere.
+constexpr int64_t kNanosecondsPerCall = 4'000'000'000;
+constexpr size_t kMaxSteered = 64;
+
+// The block that a crash interrupted has not written all its words, so only its header is kept.
+Words UpToLastHeader(Words words) {
+  size_t last = 0;
+  for (size_t at = 0; at < words.size(); at += BlockAt(&words[at]).words) last = at + 1;
+  return words.first(last);
+}
+
+}  // namespace
+
+PairRunner::PairRunner(runtime::Harness& harness, Leakage leakage, std::set<uint32_t> declassified_jumps)
+    : harness_(harness), leakage_(leakage), declassified_jumps_(std::move(declassified_jumps)) {
+  KeepHeap();
+  const std::vector<Member>& arguments = harness.model().shapes[0].members;
+  has_marks_ = !arguments.empty() && arguments.back().name == kMarksName;
+  if (has_marks_) UseMarks(harness.arguments() + arguments.back().offset);
+}
+
+void PairRunner::Run(int which, ByteView input, Call& call) {
+  call = {};
+  bool returned = false;
+  BeginSetUp(which, limit_);
+  auto body = [&] {
+    // A variable that points into the heap must not outlive it.
+    harness_.SetUp(input, ResetHeap() || thorough_);
+    call.set_up = BeginCall();
+    call.began = true;
+    if (!steered_.empty()) BeginSteering(steered_, first_.words);
+    harness_.Call();
+    call.words = RecordedTrace();
+    returned = true;
+    EndSteering();
+    harness_.TearDown();
+  };
+  const auto [ending, cause] =
+      runtime::Attempt(kNanosecondsPerCall, [](void* run) { (*static_cast<decltype(body)*>(run))(); }, &body);
+  if (returned) return;
+  EndSteering();
+  (call.began ? call.words : call.set_up) = UpToLastHeader(RecordedTrace());
+  call.ending = TraceIsFull() ? Ending::kSlow : ending;
+  call.cause = TraceIsFull() ? 0 : cause;
+}
+
+const Call& PairRunner::First(ByteView input) {
+  steered_.clear();
+  Run(0, input, first_);
+  return first_;
+}
+
+const std::vector<Found>& PairRunner::Second(ByteView input, bool steer) {
+  steered_.clear();
+  found_.clear();
+  // Each round follows the first call past one more jump, and finds what differs up to the next.
+  for (size_t known_to = 0; first_.began;) {
+    Run(1, input, second_);
+    if (!second_.began) break;
+    Compare(first_.words, second_.words, leakage_, differences_);
+    const Block* diverged = nullptr;
+    for (const Difference& difference : differences_) {
+      const Block& block = BlockAt(&first_.words[difference.at]);
+      if (difference.at < known_to) continue;
+      const bool targets =
+          difference.model < 0 && block.transfer == Transfer::kIndirect && difference.word + 2 >= block.words;
+      if (difference.word == 0) diverged = &block;
+      if ((difference.word == 0 || targets) && declassified_jumps_.contains(block.number)) continue;
+      found_.push_back({{block.number, difference.word, difference.model},
+                        difference.cache,
+                        !steered_.empty() || difference.at >= ForcedFrom(),
+                        difference.at});
+    }
+    if (!diverged || !diverged->jump || !(steer || declassified_jumps_.contains(diverged->number))) break;
+    if (steered_.size() == kMaxSteered || std::ranges::count(steered_, diverged)) break;
+    steered_.push_back(diverged);
+    known_to = differences_.back().at + 1;
+  }
+  return found_;
+}
+
+std::vector<Found> PairRunner::Instabilities(const InputPair& pair, size_t rounds) {
+  for (const Bytes& input : pair) {
+    First(input);
+    for (size_t round = 0; round < rounds; ++round) {
+      if (!Second(input).empty()) return found_;
+    }
+  }
+  return {};
+}
+
+Note PairRunner::NoteOf(Note::Kind kind, const Found& found) const {
+  return {kind, found.place, found.cache, found.forced, ContextOf(first_.words, found.at)};
+}
+
+}  // namespace harnessgen::ct

@@ -1,0 +1,37 @@
+// The memory that probes write to, and what the two calls of a pair tell each other about secrecy.
+#pragma once
+
+#include <cstddef>
+
+#include "harnessgen/runtime/ct/difference.h"
+
+extern "C" harnessgen::ct::ProbeState harnessgen_ct_probes;
+
+namespace harnessgen::ct {
+
+inline constexpr size_t kMaxTraceWords = size_t{64} << 20;
+
+// memcheck's client requests.
+inline constexpr uint64_t kMakeUndefined = 0x4d430001, kMakeDefined = 0x4d430002,
+                          kMakeDefinedIfAddressable = 0x4d43000b;
+
+// The bytes that code marks as undefined are changed by exclusive or with so many secret bytes, over and over.
+inline constexpr size_t kMarkBytes = 256;
+
+// Begins the set-up of the first (0) or the second (1) call of a pair. The probes fault after so many words.
+void BeginSetUp(int call, size_t words);
+// Begins the call itself, and returns what the set-up recorded.
+Words BeginCall();
+Words RecordedTrace();
+bool TraceIsFull();
+// Null, or where each call has its kMarkBytes.
+void UseMarks(const uint8_t* marks);
+
+// Bytes that the second call marks as defined get the values that they had in the first. So the calls stay in step,
+// and only what comes from other secrets can differ. This is where in the trace that first changed a value, if it did.
+size_t ForcedFrom();
+
+// Whether the code has marked any bytes as undefined.
+bool MarkedAny();
+
+}  // namespace harnessgen::ct

@@ -1,0 +1,1 @@
+harnessgen_library(stepper)
