@@ -4,8 +4,8 @@
 
 #include <cstring>
 
+#include "harnessgen/runtime/ct/client_requests.h"
 #include "harnessgen/runtime/ct/models.h"
-#include "harnessgen/runtime/ct/recorder.h"
 #include "harnessgen/toolchain/error.h"
 #include "ptrace/stepper/stepper.h"
 
@@ -104,7 +104,7 @@ class Call {
     for (bool begun = false; !begun || !open.empty();) {
       const std::optional<uint64_t> address = tracee_.Continue();
       if (!address || Interrupted()) break;
-      if (std::ranges::count(requests, *address)) Mark(marks);
+      if (std::ranges::count(requests, *address)) Serve(marks);
       if (*address == begin && !std::exchange(begun, true)) {
         for (size_t index = 0; index < watches_.size(); ++index) {
           tracee_.Break(open.emplace(watches_[index].located.address, index)->first);
@@ -118,9 +118,10 @@ class Call {
   }
 
  private:
-  void Mark(const std::string& marks) {
+  void Serve(const std::string& marks) {
     const auto [request, start, size] = ReadFrom<std::array<uint64_t, 3>>(tracee_, tracee_.General(Register::kRax));
-    for (uint64_t at = start; request == kMakeUndefined && at < start + size; ++at) {
+    if (request == kRunningOnValgrind) tracee_.SetGeneral(Register::kRdx, 1);
+    for (uint64_t at = start; request == kMakeUndefined && !marks.empty() && at < start + size; ++at) {
       tracee_.Poke(at, ReadFrom<uint8_t>(tracee_, at) ^ marks[marked_++ % marks.size()]);
     }
   }
@@ -188,7 +189,7 @@ std::vector<Evidence> Confirm(UntouchedCode& code, const ProbedProgram& probed, 
   for (const Suspect& suspect : suspects) {
     if (const auto located = code.Locate(suspect.spot)) watches.push_back({&suspect, *located});
   }
-  const std::vector<uint64_t> requests = marks[0].empty() ? std::vector<uint64_t>() : ClientRequests(code, probed);
+  const std::vector<uint64_t> requests = ClientRequests(code, probed);
   const uint64_t begin = code.AddressOf("harnessgen_ct_begin");
 
   std::array<std::vector<std::vector<std::string>>, 4> runs;

@@ -15,7 +15,9 @@ Relation RelationOf(Condition condition) {
   return Relation::kNotEqual;
 }
 
-Operands OperandsOf(Condition condition) {
+Operands OperandsOf(const Decision& decision) {
+  const Condition condition = decision.tested;
+  if (decision.reading == Decision::kReal) return Operands::kReal;
   if (condition == Condition::kUnknown) return Operands::kFlag;
   if (condition == Condition::kSameBytes) return Operands::kBytes;
   return condition >= Condition::kLess ? Operands::kSigned : Operands::kUnsigned;
@@ -28,8 +30,8 @@ std::vector<Site> SitesOf(const ProbedProgram& program) {
   for (const Unit& unit : program.units()) {
     for (const PlannedBlock& block : unit.plan.blocks) {
       for (const Decision& decision : block.decisions) {
-        sites.push_back({RelationOf(decision.tested), OperandsOf(decision.tested),
-                         decision.jumps ? Purpose::kBranch : Purpose::kValue});
+        sites.push_back(
+            {RelationOf(decision.tested), OperandsOf(decision), decision.jumps ? Purpose::kBranch : Purpose::kValue});
       }
     }
   }

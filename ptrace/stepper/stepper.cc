@@ -17,6 +17,10 @@ namespace {
 
 constexpr uint8_t kInt3 = 0xcc;
 
+using R = user_regs_struct;
+constexpr std::array kGeneral = {&R::rax, &R::rcx, &R::rdx, &R::rbx, &R::rsp, &R::rbp, &R::rsi, &R::rdi,
+                                 &R::r8,  &R::r9,  &R::r10, &R::r11, &R::r12, &R::r13, &R::r14, &R::r15};
+
 template <typename Address, typename Data>
 long Request(__ptrace_request request, pid_t pid, Address address, Data data) {
   errno = 0;
@@ -101,11 +105,11 @@ std::optional<uint64_t> Tracee::Continue() {
   return registers_.rip;
 }
 
-uint64_t Tracee::General(unsigned number) const {
-  const user_regs_struct& r = registers_;
-  return std::array{r.rax, r.rcx, r.rdx, r.rbx, r.rsp, r.rbp, r.rsi, r.rdi,
-                    r.r8,  r.r9,  r.r10, r.r11, r.r12, r.r13, r.r14, r.r15}
-      .at(number);
+uint64_t Tracee::General(unsigned number) const { return registers_.*kGeneral.at(number); }
+
+void Tracee::SetGeneral(unsigned number, uint64_t value) {
+  registers_.*kGeneral.at(number) = value;
+  Request(PTRACE_SETREGS, pid_, nullptr, &registers_);
 }
 
 // The kernel lays the registers out as XSAVE does, and the CPU says where each component of that is.

@@ -34,6 +34,7 @@ class Tracee {
 
   // By x86's own numbering: rax, rcx, rdx, rbx, rsp, rbp, rsi, rdi, r8 and on.
   uint64_t General(unsigned number) const;
+  void SetGeneral(unsigned number, uint64_t value);
   const user_regs_struct& registers() const { return registers_; }
   std::array<uint8_t, 64> Vector(unsigned number) const;
   uint64_t Mask(unsigned number) const;

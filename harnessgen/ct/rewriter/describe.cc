@@ -169,6 +169,10 @@ class Describer {
     } else if (OneOf(stem_, {"SBB", "ADC"})) {
       result_.condition = kCarry;
     }
+    if (const StringRef type = name_.split("COMIS").second; type.starts_with("S") || type.starts_with("D")) {
+      result_.comparison = {sources_[0], sources_[1], Decision::kReal};
+      result_.comparison->left.bytes = result_.comparison->right.bytes = type[0] == 'S' ? 4 : 8;
+    }
     if (!result_.writes_flags || !std::has_single_bit(width_) || width_ > 8) return;
     std::vector<Quantity> operands = sources_;
     const bool accumulator = name_.drop_front(stem_.size()).ltrim("0123456789").starts_with("i");
@@ -178,9 +182,10 @@ class Describer {
       if (operands.size() != 2) return;
       const bool masked = stem_ == "TEST" || stem_ == "AND";
       const bool alone = masked && operands[0].reg && operands[0].reg == operands[1].reg;
-      result_.comparison = {operands[0], alone ? zero : operands[1], masked && !alone};
+      result_.comparison = {operands[0], alone ? zero : operands[1],
+                            masked && !alone ? Decision::kMasked : Decision::kInteger};
     } else if (accumulator || (desc_.getNumDefs() == 1 && RegisterAt(0).bit() && stem_ != "BSF" && stem_ != "BSR")) {
-      result_.comparison = {accumulator ? operands[0] : Of(RegisterAt(0)), zero, false, true};
+      result_.comparison = {accumulator ? operands[0] : Of(RegisterAt(0)), zero, Decision::kInteger, true};
     }
   }
 

@@ -58,7 +58,7 @@ struct Observation {
 // The flags are set as by left - right, or by left & right.
 struct FlagSource {
   Quantity left, right;
-  bool masked = false;
+  Decision::Reading reading = Decision::kInteger;
   bool of_result = false;  // `left` is the instruction's result, so only its sign and whether it is zero count.
 };
 

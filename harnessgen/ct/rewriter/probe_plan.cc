@@ -27,7 +27,7 @@ Condition ConditionOf(uint8_t condition, const FlagSource& comparison) {
   const auto tested = Condition(condition);
   const bool carries = tested >= Condition::kBelow && tested <= Condition::kAbove;
   if (tested == Condition::kEqual || tested == Condition::kNotEqual || tested >= Condition::kLess) return tested;
-  return carries && !comparison.of_result && !comparison.masked ? tested : Condition::kUnknown;
+  return carries && !comparison.of_result && comparison.reading != Decision::kMasked ? tested : Condition::kUnknown;
 }
 
 class Planner {
@@ -143,7 +143,7 @@ class Planner {
             steps_.push_back({time, {.kind = Step::Kind::kRight, .word = slots, .value = comparison->right}});
             flags_->slot = slots++;
           }
-          decision = {*flags_->slot, tested, comparison->left.bytes, comparison->masked, jumps};
+          decision = {*flags_->slot, tested, comparison->left.bytes, comparison->reading, jumps};
         }
         block_.decisions.push_back(decision);
         block_.deciders.push_back(statement);

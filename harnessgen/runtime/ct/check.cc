@@ -1,16 +1,15 @@
-// ct's execution: a call with the input, a call with a twin of it, and a comparison of their traces.
+// ct's execution: a call with the input, calls with twins of it, and a comparison of their traces.
 #include <cstdio>
-#include <sstream>
 #include <unordered_set>
 
 #include "harnessgen/runtime/arguments.h"
 #include "harnessgen/runtime/ct/feedback.h"
 #include "harnessgen/runtime/ct/pair.h"
 #include "harnessgen/runtime/ct/recorder.h"
+#include "harnessgen/runtime/ct/settings.h"
 #include "harnessgen/runtime/ct/twin.h"
 #include "harnessgen/runtime/guard.h"
 
-// Generated: the leakage model on one line, then for each target its name and the jumps that its spec declassifies.
 extern "C" const char harnessgen_ct_settings[];
 
 namespace harnessgen::ct {
@@ -19,48 +18,33 @@ namespace {
 using runtime::Escape;
 using runtime::execution;
 
-PairRunner MakeRunner(runtime::Harness& harness) {
-  std::istringstream settings(harnessgen_ct_settings);
-  std::string leakage, line;
-  std::getline(settings, leakage);
-  std::set<uint32_t> jumps;
-  while (std::getline(settings, line)) {
-    if (line != harness.target().name || !std::getline(settings, line)) continue;
-    std::istringstream numbers(line);
-    for (uint32_t block = 0; numbers >> block;) jumps.insert(block);
-  }
-  return {harness, leakage == "cache" ? Leakage::kCache : Leakage::kAddress, jumps};
-}
-
 uint64_t KeyOf(const Found& found) {
-  return uint64_t{found.place.block} << 36 | uint64_t{found.place.word} << 10 | (found.place.model + 1) << 1 |
-         found.forced;
+  const auto [block, word, model] = found.place;
+  return uint64_t{block} << 36 | uint64_t{word} << 10 | (model + 1) << 1 | found.forced;
 }
 
-void Count(std::atomic<uint64_t>& counter) { counter.fetch_add(1, std::memory_order_relaxed); }
+void Count(std::atomic<uint64_t>& counter, uint64_t more = 1) { counter.fetch_add(more, std::memory_order_relaxed); }
+
+std::string Hex(ByteView bytes) {
+  std::string text;
+  for (const uint8_t byte : bytes) text += {"0123456789abcdef"[byte / 16], "0123456789abcdef"[byte % 16]};
+  return text;
+}
 
 class Check {
  public:
-  explicit Check(runtime::Harness& harness) : harness_(harness), runner_(MakeRunner(harness)) {
-    runtime::Arguments::Get().FixStarts();
-  }
+  explicit Check(runtime::Harness& harness) : harness_(harness) { runtime::Arguments::Get().FixStarts(); }
 
   void Run(ByteView raw) {
     if (examines_) return Examine(harness_.model(), runner_, ledger_);
-    if (!verdict_.empty() && !runtime::Armed()) {
-      std::fprintf(stderr, "%s", verdict_.c_str());
-      std::abort();
-    }
+    if (!runtime::Armed()) return Expose(raw);
+    verdict_.clear();
     const ByteView input = twins_.Of(raw);
     // Until a call has ended, nothing says how long they take.
-    const size_t limit = completed_ ? std::bit_ceil<size_t>(std::min<int64_t>(execution.steps_left, kMaxTraceWords)) * 2
-                                    : kMaxTraceWords;
+    const size_t limit = completed_ ? 2 * std::bit_ceil<size_t>(execution.steps_left) : kMaxTraceWords;
     runner_.Limit(limit);
     const Call first = runner_.First(input);
-    bool news = feedback_.Read(first.set_up, Feedback::Part::kSetUp, *execution.trace);
-    news |= feedback_.Read(first.words,
-                           first.ending == Ending::kReturned ? Feedback::Part::kCall : Feedback::Part::kBrokenCall,
-                           *execution.trace);
+    const bool news = feedback_.Read(first, twins_.only_marks() ? MarkedFrom() : 0, *execution.trace);
     execution.steps_left -= static_cast<int64_t>(first.set_up.size() + first.words.size());
     if (first.ending == Ending::kFault || first.ending == Ending::kGuess) NoteCrash(first, input);
     if (first.ending == Ending::kSlow && limit >= Search::kLongSteps) Count(ledger_.counts().too_long);
@@ -68,6 +52,9 @@ class Check {
       TryTwins(input, first, news || !completed_);
     }
     completed_ |= first.completed();
+    if (alone_) Warn();
+    // Every goal is met once the verdict is known and no branch is left to reach.
+    if (leaks_ && mailbox_ && mailbox_->unmet_branches == 0) mailbox_->stop_when_stalled = true;
     if (first.ending != Ending::kReturned) Escape(first.ending, first.cause);
   }
 
@@ -75,21 +62,30 @@ class Check {
   // An input that goes somewhere new may be the only one that ever does, so it gets all its twins at once. Alone, the
   // harness takes them from the input's hash, so that the file of a crash is enough to repeat it.
   void TryTwins(ByteView input, const Call& first, bool all) {
-    if (!twins_.has_secrets()) return;
-    const bool marks = runner_.has_marks();
-    if (!ledger_.counts().varied && (!marks || MarkedAny())) ledger_.counts().varied = true;
-    const size_t count = std::clamp<size_t>(1'000'000 / (first.words.size() + 1), 4, 64);
+    if (!twins_.has_secrets() || (twins_.only_marks() && MarkedFrom() == SIZE_MAX)) return;
+    ledger_.counts().varied.store(true, std::memory_order_relaxed);
+    const size_t most = std::clamp<size_t>(1'000'000 / (first.words.size() + 1), 4, 64);
     const uint64_t hash =
         alone_ ? std::hash<std::string_view>()({reinterpret_cast<const char*>(input.data()), input.size()}) : 0;
-    for (size_t left = all ? count : 1; left > 0; --left) {
+    // A twin costs less than a new input, but only new inputs explore. So they get more as news grows rare.
+    quiet_ = all ? 0 : quiet_ + first.words.size() + kWordsPerCall;
+    uint64_t pairs = 0;
+    for (size_t left = all ? most : std::min<size_t>(1 + quiet_ / kQuietPerTwin, kUsualTwins); left > 0; --left) {
       ++turn_;
-      Random random(alone_ ? hash + turn_ % count : turn_);
+      Random random(alone_ ? hash + turn_ % most : turn_);
       twins_.Make(random, twin_);
-      const std::vector<Found>& found = runner_.Second(twin_);
-      if (first.completed() && runner_.second().began) Count(ledger_.counts().pairs);
-      if (std::ranges::all_of(found, [&](const Found& one) { return known_.contains(KeyOf(one)); })) continue;
-      LookAgain({Bytes(input.begin(), input.end()), twin_});
+      Compare(input);
+      if (!runner_.second().began && !alone_ && twins_.Borrow(twin_)) Compare(input);
+      pairs += first.completed() && runner_.second().began && !std::ranges::equal(input, twin_);
     }
+    twins_.Lend();
+    Count(ledger_.counts().pairs, pairs);
+  }
+
+  void Compare(ByteView input) {
+    const std::vector<Found>& found = runner_.Second(twin_);
+    if (std::ranges::all_of(found, [&](const Found& one) { return known_.contains(KeyOf(one)); })) return;
+    LookAgain({Bytes(input.begin(), input.end()), twin_});
   }
 
   // The difference may have come from a variable that was not restored, or from chance.
@@ -98,52 +94,77 @@ class Check {
     const std::vector<Found> unstable = runner_.Instabilities(pair, alone_ ? 8 : 1);
     if (!unstable.empty() && known_.insert(KeyOf(unstable.front())).second) {
       ledger_.Add(runner_.NoteOf(Note::Kind::kUnstable, unstable.front()), pair[0], pair[1]);
-      if (alone_) std::fputs("harnessgen: two identical calls differ, so leaks may go unnoticed\n", stderr);
     }
     runner_.First(pair[0]);
     const std::vector<Found>& found = runner_.Second(pair[1]);
     runner_.BeThorough(false);
     if (!unstable.empty() || found.empty()) return;
-    if (alone_) Crash(found.front(), pair);
-    const auto fresh = std::ranges::count_if(found, [&](const Found& one) { return known_.insert(KeyOf(one)).second; });
-    if (fresh == 0) return;
+    if (alone_) Convict(found.front(), pair);
+    if (std::ranges::count_if(found, [&](const Found& one) { return known_.insert(KeyOf(one)).second; }) == 0) return;
     ledger_.Add(runner_.NoteOf(Note::Kind::kSuspect, found.front()), pair[0], pair[1]);
     Count(ledger_.counts().suspects);
-  }
-
-  // The engine's adapter runs a faulting input again without a guard, and Run then aborts.
-  [[noreturn]] void Crash(const Found& found, const InputPair& pair) {
-    std::ostringstream text;
-    text << "ASSERTION FAILED: a secret decides " << (found.place.word ? "an address or operand" : "a jump")
-         << " in block " << found.place.block << " of " << harness_.target().name << ", at 0x" << std::hex
-         << BlockAt(&runner_.first().words[found.at]).code << '\n';
-    for (const Bytes& input : pair) {
-      text << "  input ";
-      for (const uint8_t byte : input) text << byte / 16 << byte % 16;
-      text << '\n';
-    }
-    verdict_ = text.str();
-    Escape(Ending::kFault, KeyOf(found));
+    leaks_ = true;
   }
 
   void NoteCrash(const Call& call, ByteView input) {
-    verdict_.clear();
     if (ledger_.counts().crashed++ > 0) return;
     const Words words = call.began ? call.words : call.set_up;
     ledger_.Add({.kind = Note::Kind::kCrash, .place = {words.empty() ? 0 : BlockAt(&words.back()).number}}, input);
   }
 
+  std::string LineOf(const Place& place) const {
+    const auto line = settings_.lines.find({place.block, place.model < 0 ? place.word : 0});
+    return line != settings_.lines.end() ? line->second : harness_.target().name;
+  }
+
+  // The engine's adapter runs a faulting input again without a guard, which leads to Expose.
+  [[noreturn]] void Convict(const Found& found, const InputPair& pair) {
+    const std::string what = found.place.model >= 0 ? "the time of a library call"
+                             : found.place.word     ? "an address or an operand"
+                                                    : "a jump";
+    verdict_ = "ASSERTION FAILED: a secret decides " + what + " at " + LineOf(found.place) + "\n  input 1  " +
+               Hex(pair[0]) + "\n  input 2  " + Hex(pair[1]) + "\n";
+    Escape(Ending::kFault, KeyOf(found));
+  }
+
+  void Expose(ByteView input) {
+    if (!verdict_.empty()) {
+      std::fputs(verdict_.c_str(), stderr);
+      std::abort();
+    }
+    BeginSetUp(0, kMaxTraceWords);
+    harness_.SetUp(input, true);
+    harness_.Call();
+  }
+
+  // With nobody to read the ledger, the harness says itself what keeps it from seeing leaks.
+  void Warn() {
+    if (warned_bytes_ == ledger_.counts().note_bytes) return;
+    warned_bytes_ = ledger_.counts().note_bytes;
+    const std::vector<NotedPair> notes = ledger_.Notes();
+    for (; warned_ < notes.size(); ++warned_) {
+      const Note& note = notes[warned_].note;
+      if (note.kind == Note::Kind::kCrash) continue;
+      std::fprintf(stderr, "harnessgen: %s: %s, so leaks may go unnoticed\n", LineOf(note.place).c_str(),
+                   note.kind == Note::Kind::kUnstable ? "two identical calls differ" : "code runs unobserved");
+    }
+  }
+
+  static constexpr size_t kUsualTwins = 8, kQuietPerTwin = 2'000'000;
+
   runtime::Harness& harness_;
+  Settings settings_ = ReadSettings(harnessgen_ct_settings);
   const char* const ledger_path_ = std::getenv(kLedgerVariable);
   const bool alone_ = !ledger_path_, examines_ = std::getenv(kExamineVariable);
+  Mailbox* const mailbox_ = alone_ ? nullptr : Mailbox::Inherited();
   Ledger ledger_{alone_ ? "" : ledger_path_};
-  PairRunner runner_;
+  PairRunner runner_{harness_, settings_.leakage, settings_.declassified_jumps[harness_.target().name]};
   Feedback feedback_{harness_.model(), ledger_};
   Twins twins_{harness_.model()};
   Bytes twin_;
   std::unordered_set<uint64_t> known_;
-  uint64_t turn_ = 0;
-  bool completed_ = false;
+  uint64_t turn_ = 0, quiet_ = 0, warned_ = 0, warned_bytes_ = 0;
+  bool completed_ = false, leaks_ = false;
   std::string verdict_;
 };
 

@@ -8,8 +8,7 @@
 namespace harnessgen::ct {
 namespace {
 
-// Effort is counted in words of trace, so that the outcome does not depend on the machine.
-constexpr size_t kWordsPerPair = 300, kEffortPerLeak = 10'000'000, kEffortInAll = 200'000'000;
+constexpr size_t kEffortPerLeak = 10'000'000, kEffortInAll = 200'000'000;
 
 // The values that a place has each time that its block runs.
 std::vector<Word> ValuesAt(Words words, const Place& place) {
@@ -50,7 +49,7 @@ class Examiner {
 
   // How many runs of the last pair the effort pays for.
   size_t Affordable(size_t effort, size_t least, size_t most) const {
-    return std::clamp(effort / (runner_.first().words.size() + kWordsPerPair), least, most);
+    return std::clamp(effort / (runner_.first().words.size() + kWordsPerCall), least, most);
   }
 
   bool IsStable(const InputPair& pair) {
@@ -107,7 +106,7 @@ class Examiner {
     const auto [place, witness] = *open_.begin();
     const bool steer = witness.forced && witness.steered;
     runner_.First(witness.pair[0]);
-    const size_t cost = runner_.first().words.size() + kWordsPerPair;
+    const size_t cost = runner_.first().words.size() + kWordsPerCall;
     const size_t attempts = std::min(Affordable(kEffortPerLeak / (steer ? 32 : 1), 24, 2000), effort_left_ / cost);
     const InputPair pair = Minimize(model_, witness.pair, attempts, [&](const InputPair& candidate) {
       effort_left_ -= std::min(effort_left_, cost);

@@ -10,9 +10,11 @@ namespace {
 // Alignment may put padding between a function's address and its first block.
 constexpr uint64_t kMaxPadding = 64;
 
-bool Holds(Condition condition, uint64_t left, uint64_t right) {
-  const auto code = static_cast<uint8_t>(condition);
-  const bool below = code >= uint8_t(Condition::kLess) ? int64_t(left) < int64_t(right) : left < right;
+bool Holds(const Decision& decision, uint64_t left, uint64_t right) {
+  const auto code = static_cast<uint8_t>(decision.tested);
+  const bool below = decision.reading == Decision::kReal   ? std::bit_cast<double>(left) < std::bit_cast<double>(right)
+                     : decision.tested >= Condition::kLess ? int64_t(left) < int64_t(right)
+                                                           : left < right;
   const bool equal = left == right;
   const auto even = Condition(code & ~1);
   const bool holds =
@@ -22,11 +24,18 @@ bool Holds(Condition condition, uint64_t left, uint64_t right) {
 
 Event ReadOperands(const Word* header, const Decision& decision) {
   const auto [left, right] = *OperandsAt(header + decision.slot);
+  if (decision.reading == Decision::kReal) {
+    const auto widen = [&](uint64_t bits) {
+      return decision.bytes == 8 ? bits : std::bit_cast<uint64_t>(double{std::bit_cast<float>(uint32_t(bits))});
+    };
+    return {.left = widen(left), .right = widen(right)};
+  }
   const unsigned spare = 64 - 8 * decision.bytes;
   const auto extend = [&](uint64_t bits) {
     return decision.tested >= Condition::kLess ? uint64_t(int64_t(bits << spare) >> spare) : bits << spare >> spare;
   };
-  return decision.masked ? Event{.left = extend(left & right)} : Event{.left = extend(left), .right = extend(right)};
+  return decision.reading == Decision::kMasked ? Event{.left = extend(left & right)}
+                                               : Event{.left = extend(left), .right = extend(right)};
 }
 
 // `header` is that of a call to memcmp or its kin. The distance falls with each byte that matches.
@@ -48,6 +57,13 @@ Event ReadBytes(const Word* header, Trace& trace) {
   return event;
 }
 
+// A call to an indirect function goes to a `jmp *slot(%rip)` of the linker's.
+uint64_t ThroughLinkageTable(uint64_t target) {
+  const auto* code = reinterpret_cast<const uint8_t*>(target);
+  if (target == 0 || target > UINT32_MAX || code[0] != 0xff || code[1] != 0x25) return target;
+  return LoadBits(code + 6 + int32_t(LoadBits(code + 2, 4)), 8);
+}
+
 }  // namespace
 
 void Feedback::NoteOnce(Note::Kind kind, const Block& block, uint64_t address) {
@@ -65,12 +81,18 @@ void Feedback::CheckTransfer(const Word* header, const Block* next) {
   uint64_t target = block.callee;
   if (block.transfer == Transfer::kIndirect) std::memcpy(&target, header + block.words - 2, sizeof target);
   if (next && (next->transfer == Transfer::kModel || next->code - target < kMaxPadding)) return;
+  if (next && next->code - ThroughLinkageTable(target) < kMaxPadding) return;
   const bool conditional = block.transfer == Transfer::kDirect && block.jump;
   if (next && conditional && next->number == block.number + 1) return;
   NoteOnce(Note::Kind::kUnobserved, block, target);
 }
 
-bool Feedback::Read(Words words, Part part, Trace& trace) {
+bool Feedback::Read(const Call& call, size_t live, Trace& trace) {
+  const bool news = Read(call.set_up, Part::kSetUp, SIZE_MAX, trace);
+  return Read(call.words, call.ending == Ending::kReturned ? Part::kCall : Part::kBrokenCall, live, trace) || news;
+}
+
+bool Feedback::Read(Words words, Part part, size_t live, Trace& trace) {
   bool news = false;
   const Word* end = words.data() + words.size();
   for (const Word *header = words.data(), *after = nullptr; header < end; header = after) {
@@ -78,11 +100,12 @@ bool Feedback::Read(Words words, Part part, Trace& trace) {
     after = header + block.words;
     if (block.transfer == Transfer::kModel) continue;
     const Block* next = after < end ? &BlockAt(after) : nullptr;
-    if (part != Part::kSetUp && block.unknown) NoteOnce(Note::Kind::kUnknown, block, 0);
+    const bool exposed = size_t(after - words.data()) >= live;
+    if (exposed && block.unknown) NoteOnce(Note::Kind::kUnknown, block, 0);
     if (!next && part != Part::kCall) break;  // Its operands may not have been written.
     const bool fell = next && next->number == block.number + 1 && next->transfer != Transfer::kModel;
+    if (exposed && block.transfer != Transfer::kLocal) CheckTransfer(header, next);
     if (part != Part::kSetUp) {
-      if (block.transfer != Transfer::kLocal) CheckTransfer(header, next);
       const uint8_t way = fell ? kFellThrough : kJumped;
       if (!(ledger_.reached(block.number).load(std::memory_order_relaxed) & way)) ledger_.reached(block.number) |= way;
     }
@@ -95,7 +118,7 @@ bool Feedback::Read(Words words, Part part, Trace& trace) {
         event = ReadBytes(after, trace);
       } else if (decision.tested != Condition::kUnknown) {
         event = ReadOperands(header, decision);
-        if (!decision.jumps) event.outcome = Holds(decision.tested, event.left, event.right);
+        if (!decision.jumps) event.outcome = Holds(decision, event.left, event.right);
       }
       if (decision.jumps) event.outcome = !fell;
       event.site = block.first_site + index;

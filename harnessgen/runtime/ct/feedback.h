@@ -3,7 +3,7 @@
 
 #include <set>
 
-#include "harnessgen/runtime/ct/ledger.h"
+#include "harnessgen/runtime/ct/pair.h"
 #include "mutators/trace.h"
 
 namespace harnessgen::ct {
@@ -12,12 +12,14 @@ class Feedback {
  public:
   Feedback(const Model& model, const Ledger& ledger) : ledger_(ledger), outcomes_(model.sites.size()) {}
 
-  enum class Part : uint8_t { kSetUp, kCall, kBrokenCall };
-
-  // Returns whether some decision had an outcome for the first time. Of the set-up, only the decisions count.
-  bool Read(Words words, Part part, Trace& trace);
+  // Returns whether some decision had an outcome for the first time. Secrets exist from word `live` of the call on.
+  bool Read(const Call& call, size_t live, Trace& trace);
 
  private:
+  // Of the set-up, only the decisions count.
+  enum class Part : uint8_t { kSetUp, kCall, kBrokenCall };
+
+  bool Read(Words words, Part part, size_t live, Trace& trace);
   void CheckTransfer(const Word* header, const Block* next);
   void NoteOnce(Note::Kind kind, const Block& block, uint64_t address);
 

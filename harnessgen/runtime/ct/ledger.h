@@ -12,8 +12,6 @@ namespace harnessgen::ct {
 
 // They name the ledger to a harness, and ask it to examine the suspects there in place of searching.
 inline constexpr char kLedgerVariable[] = "HARNESSGEN_CT_LEDGER", kExamineVariable[] = "HARNESSGEN_CT_EXAMINE";
-// The last argument of a target whose secrets are what it marks as undefined.
-inline constexpr std::string_view kMarksName = "(marked)";
 
 // One word of one block, wherever it comes in a trace.
 struct Place {

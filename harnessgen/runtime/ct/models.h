@@ -36,7 +36,7 @@ struct LibraryModel {
 };
 
 // X(name, first, second, length, scan)
-#define HARNESSGEN_CT_FORWARDED(X)         \
+#define HARNESSGEN_CT_SCANNING(X)          \
   X(memcpy, 0, 1, 2, kNone)                \
   X(memmove, 0, 1, 2, kNone)               \
   X(mempcpy, 0, 1, 2, kNone)               \
@@ -79,11 +79,37 @@ struct LibraryModel {
   X(strcspn, 0, 1, -1, kText)              \
   X(strpbrk, 0, 1, -1, kText)              \
   X(memmem, 0, 2, 1, kBuffers)             \
+  X(tolower, 0, -1, -1, kNone)             \
+  X(toupper, 0, -1, -1, kNone)             \
   X(__udivti3, -1, -1, -1, kWideOperands)  \
   X(__umodti3, -1, -1, -1, kWideOperands)  \
   X(__divti3, -1, -1, -1, kWideOperands)   \
   X(__modti3, -1, -1, -1, kWideOperands)   \
   X(__udivmodti4, -1, -1, -1, kWideOperands)
+
+// These take the same time whatever their arguments are.
+#define HARNESSGEN_CT_INERT(X)              \
+  X(__errno_location, -1, -1, -1, kNone)    \
+  X(__ctype_b_loc, -1, -1, -1, kNone)       \
+  X(__ctype_tolower_loc, -1, -1, -1, kNone) \
+  X(__ctype_toupper_loc, -1, -1, -1, kNone) \
+  X(htonl, -1, -1, -1, kNone)               \
+  X(htons, -1, -1, -1, kNone)               \
+  X(ntohl, -1, -1, -1, kNone)               \
+  X(ntohs, -1, -1, -1, kNone)               \
+  X(abs, -1, -1, -1, kNone)                 \
+  X(labs, -1, -1, -1, kNone)                \
+  X(llabs, -1, -1, -1, kNone)               \
+  X(__popcountdi2, -1, -1, -1, kNone)
+
+// Their time depends on which lock it is.
+#define HARNESSGEN_CT_LOCKING(X)           \
+  X(__cxa_guard_acquire, 0, -1, -1, kNone) \
+  X(__cxa_guard_release, 0, -1, -1, kNone) \
+  X(pthread_mutex_lock, 0, -1, -1, kNone)  \
+  X(pthread_mutex_unlock, 0, -1, -1, kNone)
+
+#define HARNESSGEN_CT_FORWARDED(X) HARNESSGEN_CT_SCANNING(X) HARNESSGEN_CT_INERT(X) HARNESSGEN_CT_LOCKING(X)
 
 // These use the harness's own heap, which gives both calls the same addresses. The last are C++'s new and delete.
 #define HARNESSGEN_CT_ALLOCATING(X)   \

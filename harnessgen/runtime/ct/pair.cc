@@ -3,6 +3,7 @@
 #include "harnessgen/runtime/ct/heap.h"
 #include "harnessgen/runtime/ct/recorder.h"
 #include "harnessgen/runtime/ct/steering.h"
+#include "harnessgen/runtime/ct/twin.h"
 #include "harnessgen/runtime/guard.h"
 
 namespace harnessgen::ct {
@@ -24,9 +25,7 @@ Words UpToLastHeader(Words words) {
 PairRunner::PairRunner(runtime::Harness& harness, Leakage leakage, std::set<uint32_t> declassified_jumps)
     : harness_(harness), leakage_(leakage), declassified_jumps_(std::move(declassified_jumps)) {
   KeepHeap();
-  const std::vector<Member>& arguments = harness.model().shapes[0].members;
-  has_marks_ = !arguments.empty() && arguments.back().name == kMarksName;
-  if (has_marks_) UseMarks(harness.arguments() + arguments.back().offset);
+  if (const Member* marks = MarksOf(harness.model())) UseMarks(harness.arguments() + marks->offset);
 }
 
 void PairRunner::Run(int which, ByteView input, Call& call) {

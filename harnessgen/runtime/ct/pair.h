@@ -8,6 +8,9 @@
 
 namespace harnessgen::ct {
 
+// Effort is counted in words of trace, so that no outcome depends on the machine. A call costs so many besides its own.
+inline constexpr size_t kWordsPerCall = 300;
+
 struct Call {
   Words set_up, words;  // They last until the same call of the next pair.
   bool began = false;   // The set-up accepted the input.
@@ -35,7 +38,6 @@ class PairRunner {
   const Call& First(ByteView input);
   // Empty if the set-up rejects the input. With `steer`, it looks past every jump that differs.
   const std::vector<Found>& Second(ByteView input, bool steer = false);
-  bool has_marks() const { return has_marks_; }
   const Call& first() const { return first_; }
   const Call& second() const { return second_; }
 
@@ -50,7 +52,7 @@ class PairRunner {
   Leakage leakage_;
   std::set<uint32_t> declassified_jumps_;
   size_t limit_ = 0;
-  bool thorough_ = false, has_marks_ = false;
+  bool thorough_ = false;
   Call first_, second_;
   std::vector<const Block*> steered_;
   std::vector<Difference> differences_;

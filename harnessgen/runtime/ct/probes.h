@@ -43,10 +43,13 @@ enum class Condition : uint8_t {
 
 // An instruction that reads the flags: a conditional jump, move or set.
 struct Decision {
+  // kMasked compares left & right with zero.
+  enum Reading : uint8_t { kInteger, kMasked, kReal };
+
   int32_t slot;  // Where its operands are, in words from the start of the block.
   Condition tested;
   uint8_t bytes;
-  bool masked;  // It compares left & right with zero.
+  Reading reading;
   bool jumps;
 };
 

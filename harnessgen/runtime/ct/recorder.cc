@@ -6,10 +6,14 @@
 #include <cstdio>
 #include <cstdlib>
 
+#include "harnessgen/runtime/ct/client_requests.h"
 #include "harnessgen/runtime/ct/heap.h"
 #include "harnessgen/runtime/ct/models.h"
 
-harnessgen::ct::ProbeState harnessgen_ct_probes;
+// The resolvers of indirect functions run while the program is being loaded, and their probes write here. It is so
+// large that it holds four times its own address, where their operands go.
+static harnessgen::ct::Word early_trace[32 << 20];
+harnessgen::ct::ProbeState harnessgen_ct_probes{early_trace};
 
 namespace harnessgen::ct {
 namespace {
@@ -21,7 +25,7 @@ constexpr size_t kMaxTraceBytes = kMaxTraceWords * sizeof(Word), kMaxDeclassifie
 int call = 0;
 Word *begin = nullptr, *end = nullptr;
 const uint8_t* marks = nullptr;
-size_t marked = 0, forced_from = SIZE_MAX;
+size_t marked = 0, marked_from = SIZE_MAX, forced_from = SIZE_MAX;
 uint8_t* declassified = nullptr;
 size_t declassified_size = 0, declassified_read = 0;
 
@@ -65,11 +69,14 @@ void Declassify(void* start, size_t size) {
 
 // This file is compiled without vector registers and without calls to libc, so that a client request, which the
 // compiler takes for a few harmless instructions, needs to save only the general ones.
-void Serve(const uint64_t* request) {
+uint64_t Serve(const uint64_t* request, uint64_t answer) {
   auto* bytes = reinterpret_cast<uint8_t*>(request[1]);
   if (request[0] == kMakeDefined || request[0] == kMakeDefinedIfAddressable) Declassify(bytes, request[2]);
-  if (request[0] != kMakeUndefined || !marks) return;
-  for (size_t at = 0; at < request[2]; ++at) bytes[at] ^= marks[marked++ % kMarkBytes];
+  if (request[0] == kMakeUndefined && marks) {
+    if (marked_from == SIZE_MAX) marked_from = RecordedTrace().size();
+    for (size_t at = 0; at < request[2]; ++at) bytes[at] ^= marks[marked++ % kMarkBytes];
+  }
+  return request[0] == kRunningOnValgrind ? 1 : answer;
 }
 
 }  // namespace
@@ -78,7 +85,7 @@ void BeginSetUp(int which, size_t words) {
   call = which;
   marked = declassified_read = 0;
   if (call == 0) declassified_size = 0;
-  forced_from = SIZE_MAX;
+  marked_from = forced_from = SIZE_MAX;
   end = reinterpret_cast<Word*>(kTraces[call]) + kMaxTraceWords;
   begin = harnessgen_ct_probes.cursor = end - std::min(words, kMaxTraceWords);
 }
@@ -87,6 +94,7 @@ Words BeginCall() {
   const Words set_up = RecordedTrace();
   begin = harnessgen_ct_probes.cursor;
   if (forced_from != SIZE_MAX) forced_from = 0;
+  if (marked_from != SIZE_MAX) marked_from = 0;
   return set_up;
 }
 
@@ -98,24 +106,28 @@ void UseMarks(const uint8_t* bytes) { marks = bytes; }
 
 size_t ForcedFrom() { return forced_from; }
 
-bool MarkedAny() { return marked > 0; }
+size_t MarkedFrom() { return marked_from; }
 
 }  // namespace harnessgen::ct
 
-extern "C" void harnessgen_ct_serve() { harnessgen::ct::Serve(harnessgen_ct_probes.request); }
+extern "C" uint64_t harnessgen_ct_serve(uint64_t answer) {
+  return harnessgen::ct::Serve(harnessgen_ct_probes.request, answer);
+}
 
 asm(R"(
   .pushsection .text
   .globl harnessgen_ct_client_request
 harnessgen_ct_client_request:
-  .irp reg, rax, rcx, rdx, rsi, rdi, r8, r9, r10, r11, rbp
+  .irp reg, rax, rcx, rsi, rdi, r8, r9, r10, r11, rbp
   push %\reg
   .endr
   mov %rsp, %rbp
   and $-16, %rsp
+  mov %rdx, %rdi
   call harnessgen_ct_serve
+  mov %rax, %rdx
   mov %rbp, %rsp
-  .irp reg, rbp, r11, r10, r9, r8, rdi, rsi, rdx, rcx, rax
+  .irp reg, rbp, r11, r10, r9, r8, rdi, rsi, rcx, rax
   pop %\reg
   .endr
   ret

@@ -11,13 +11,6 @@ namespace harnessgen::ct {
 
 inline constexpr size_t kMaxTraceWords = size_t{64} << 20;
 
-// memcheck's client requests.
-inline constexpr uint64_t kMakeUndefined = 0x4d430001, kMakeDefined = 0x4d430002,
-                          kMakeDefinedIfAddressable = 0x4d43000b;
-
-// The bytes that code marks as undefined are changed by exclusive or with so many secret bytes, over and over.
-inline constexpr size_t kMarkBytes = 256;
-
 // Begins the set-up of the first (0) or the second (1) call of a pair. The probes fault after so many words.
 void BeginSetUp(int call, size_t words);
 // Begins the call itself, and returns what the set-up recorded.
@@ -31,7 +24,7 @@ void UseMarks(const uint8_t* marks);
 // and only what comes from other secrets can differ. This is where in the trace that first changed a value, if it did.
 size_t ForcedFrom();
 
-// Whether the code has marked any bytes as undefined.
-bool MarkedAny();
+// Where in the trace the code first marked bytes as undefined, or SIZE_MAX.
+size_t MarkedFrom();
 
 }  // namespace harnessgen::ct

@@ -5,12 +5,12 @@
 namespace harnessgen::ct {
 namespace {
 
+constexpr std::string_view kMarksName = "(marked)";
+
 void Randomize(Random& random, uint8_t* at, size_t bytes) {
   for (; bytes >= 8; at += 8, bytes -= 8) StoreBits(at, 8, random.Bits());
   for (uint64_t bits = random.Bits(); bytes > 0; --bytes, bits >>= 8) *at++ = bits;
 }
-
-}  // namespace
 
 bool HasSecretLength(const Model& model, const Sample& sample, uint32_t field) {
   const Shape& pointer = model.shapes[sample.fields[field].shape];
@@ -25,6 +25,23 @@ bool HasSecretLength(const Model& model, const Sample& sample, uint32_t field) {
     const Shape& shape = model.shapes[member.shape];
     return member.leader == position && shape.kind == Kind::kLength && !shape.is_public;
   });
+}
+
+}  // namespace
+
+void AddMarks(Model& model) {
+  const auto byte = static_cast<uint32_t>(model.shapes.size());
+  model.shapes.push_back(IntegerShape(1, false));
+  model.shapes.push_back(
+      {.kind = Kind::kArray, .size = kMarkBytes, .element = byte, .min_count = kMarkBytes, .max_count = kMarkBytes});
+  Shape& arguments = model.shapes[0];
+  arguments.members.push_back({.name = std::string(kMarksName), .shape = byte + 1, .offset = arguments.size});
+  arguments.size += kMarkBytes;
+}
+
+const Member* MarksOf(const Model& model) {
+  const std::vector<Member>& arguments = model.shapes[0].members;
+  return !arguments.empty() && arguments.back().name == kMarksName ? &arguments.back() : nullptr;
 }
 
 void Twins::Survey(Layout& layout) const {
@@ -79,6 +96,18 @@ void Twins::ChangeLength(Random& random, Bytes& twin) {
   const uint32_t field = random.Pick(layout_->lengths);
   const Shape& pointer = codec_.shape(sample.fields[field]);
   Resize(codec_, sample, field, random.Between(pointer.min_count, pointer.max_count), twin);
+}
+
+void Twins::Lend() {
+  if (borrows_) layout_->lent.assign(input_.begin(), input_.end());
+}
+
+bool Twins::Borrow(Bytes& twin) {
+  borrows_ = true;
+  if (layout_->lent.empty()) return false;
+  twin.assign(input_.begin(), input_.end());
+  for (const Run& run : layout_->runs) std::copy_n(&layout_->lent[run.begin], run.count * run.width, &twin[run.begin]);
+  return !std::ranges::equal(twin, input_);
 }
 
 void Twins::Make(Random& random, Bytes& twin) {

@@ -4,22 +4,30 @@
 
 #include <array>
 
+#include "harnessgen/runtime/ct/client_requests.h"
 #include "mutators/codec.h"
 #include "mutators/random.h"
 
 namespace harnessgen::ct {
 
-// Whether the length of the pointer in this field is secret.
-bool HasSecretLength(const Model& model, const Sample& sample, uint32_t field);
+// A target that marks bytes as undefined, as for memcheck, gets a last argument that supplies their secret values.
+void AddMarks(Model& model);
+const Member* MarksOf(const Model& model);
 
 class Twins {
  public:
-  explicit Twins(const Model& model) : codec_(model) {}
+  explicit Twins(const Model& model) : codec_(model), marks_(MarksOf(model)) {}
 
   // Prepares for twins of `input`, and returns an equal input that stays valid until the next call.
   ByteView Of(ByteView input);
   bool has_secrets() const { return layout_->scalars > 0 || !layout_->lengths.empty(); }
+  bool only_marks() const { return marks_ && layout_->scalars == kMarkBytes && layout_->lengths.empty(); }
   void Make(Random& random, Bytes& twin);
+
+  // Where assumptions reject most secrets, those of an earlier valid input are the best guess. Lend offers the current
+  // input's, and Borrow makes a twin from such an offer if there is one.
+  void Lend();
+  bool Borrow(Bytes& twin);
 
  private:
   // Secret scalars of one width that lie side by side.
@@ -33,6 +41,7 @@ class Twins {
     std::vector<Run> runs;
     std::vector<uint32_t> lengths;  // Fields.
     uint32_t scalars = 0;
+    Bytes lent;
   };
 
   void Survey(Layout& layout) const;
@@ -43,7 +52,8 @@ class Twins {
   Sample sample_;
   ByteView input_;
   std::array<Layout, 512> layouts_;  // Listing an input's fields would cost more than most calls do.
-  const Layout* layout_ = nullptr;
+  Layout* layout_ = nullptr;
+  bool marks_, borrows_ = false;
 };
 
 }  // namespace harnessgen::ct
