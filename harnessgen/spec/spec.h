@@ -1,0 +1,57 @@
+// A spec: one target, with all that was annotated or inferred about its inputs.
+#pragma once
+
+#include "harnessgen/spec/program.h"
+#include "mutators/codec.h"
+
+namespace harnessgen {
+
+// A function that stands in for a callback.
+struct Stub {
+  TypeId type = 0;
+  std::string library_function;  // The allocator's function that it passes its arguments to, if any.
+};
+
+// It points into its program.
+struct Spec {
+  std::string name;
+  std::string id;                        // An identifier that is unique in the program, for files and symbols.
+  const Function* definition = nullptr;  // Null if the target is in an object or archive.
+  const Function* annotated = nullptr;   // Its HG_SPEC, if it has one.
+  const Unit* unit = nullptr;            // Where the call is made, and whose types the stubs have.
+  std::string callee;                    // The expression to call; empty if `unit` does not declare the target.
+  std::string problem;                   // Why it has no harness; nothing below is then set.
+
+  // Its sites are left out: they are the program's. The struct of arguments has the target's parameters, the spec's
+  // further parameters, then the globals. The struct of results has the returned value, then `written`.
+  Model model;
+  std::vector<const Global*> written;
+  std::vector<Stub> stubs;
+  std::vector<Bytes> seeds;
+  std::vector<Annotation> annotations;
+  std::vector<const Function*> reach;  // The definition and all that it may call.
+  std::vector<std::string> imports;    // The keys of the functions that those call and no source defines.
+  bool has_callers = false;
+
+  const Function& signature() const { return definition ? *definition : *annotated; }
+  const std::vector<Member>& arguments() const { return model.shapes[0].members; }
+};
+
+// How one check wants its inputs.
+struct Policy {
+  bool only_annotated = false;         // With no names and no annotations, there are no targets.
+  bool globals = true;                 // The globals that a target reads are inputs.
+  bool nulls = true;                   // A pointer that the code tests may be null, and two that it compares may alias.
+  bool every_field = false;            // Fields that the code does not seem to read get values too.
+  bool float_values = false;           // Every real is a value that a float can hold.
+  std::optional<Interval> magnitudes;  // A real that no assumption bounds is zero, or of such a magnitude.
+};
+
+// The specs of the named functions, where a name may be a shell pattern. With no names: the annotated functions, or
+// else all. Throws for a name that matches nothing, a malformed annotation, or a named function that has a problem.
+std::vector<Spec> Lower(const Program& program, const std::vector<std::string>& names, const Policy& policy = {});
+
+// One line for each input: its name, and what values it gets.
+std::vector<std::string> DescribeInputs(const Spec& spec);
+
+}  // namespace harnessgen

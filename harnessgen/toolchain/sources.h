@@ -1,0 +1,40 @@
+// The user's files and flags, sorted into what is compiled and what is only linked.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "harnessgen/toolchain/files.h"
+
+namespace harnessgen {
+
+struct Source {
+  fs::path file;                   // As the user named it.
+  std::vector<std::string> flags;  // For compiling. Paths in them hold from the current folder.
+  bool is_cxx = false;
+};
+
+struct Inputs {
+  std::vector<Source> sources;      // C and C++.
+  std::vector<Source> assembly;     // .s and .S
+  std::vector<fs::path> binaries;   // Objects and archives.
+  std::vector<std::string> linker;  // Flags and shared libraries.
+
+  bool has_cxx() const;
+};
+
+// `database` is a folder with compile_commands.json, or empty. It gives each file its own flags, ahead of `flags`;
+// with no `files`, it gives the files too.
+Inputs SortInputs(const std::vector<std::string>& files, const std::vector<std::string>& flags,
+                  const fs::path& database = {});
+
+// The flags with which any compiler sees harnessgen's annotations.
+std::vector<std::string> AnnotationFlags();
+
+// Appends one list of words to another.
+inline std::vector<std::string> operator+(std::vector<std::string> first, const std::vector<std::string>& second) {
+  first.insert(first.end(), second.begin(), second.end());
+  return first;
+}
+
+}  // namespace harnessgen
