@@ -8,6 +8,7 @@
 #include <sys/un.h>
 
 #include <algorithm>
+#include <charconv>
 #include <cstring>
 
 namespace harnessgen::ptrace {
@@ -39,6 +40,17 @@ bool Changes(const PendingCall& pending) {
   if (effect != kOpen) return effect != kExecute && effect != kLookUp;
   if (pending.file.type != 0 && pending.file.type != S_IFREG) return false;
   return (pending.flags & O_ACCMODE) != O_RDONLY || (pending.flags & (O_CREAT | O_TRUNC));
+}
+
+// What a path that goes through one of the process's own entries in /proc leads to; empty for any other.
+std::string ThroughProc(const Tracee& tracee, std::string_view path) {
+  constexpr std::string_view kFolder = "/proc/self/cwd/", kDescriptor = "/proc/self/fd/";
+  if (path.starts_with(kFolder)) return tracee.Folder().append(path.substr(kFolder.size() - 1));
+  if (!path.starts_with(kDescriptor)) return "";
+  int descriptor = -1;
+  const char* rest = std::from_chars(path.begin() + kDescriptor.size(), path.end(), descriptor).ptr;
+  const std::string target = tracee.Target(descriptor);
+  return target.starts_with('/') && !target.ends_with(" (deleted)") ? target + std::string(rest, path.end()) : "";
 }
 
 void Refuse(const Tracee& tracee, user_regs_struct registers, int error) {
@@ -115,11 +127,8 @@ void Interpreter::Leave(ProcessId process, const Tracee& tracee, PendingCall pen
 Resolved Interpreter::Resolve(const Tracee& tracee, user_regs_struct& registers, PathArguments where, bool follow) {
   std::string path = tracee.ReadPath(Argument(registers, where.path));
   if (path.empty()) return {};  // The call works on a descriptor, and its opening was seen.
-  int folder = where.folder < 0 ? AT_FDCWD : static_cast<int>(Argument(registers, where.folder));
-  if (constexpr std::string_view kOwnFolder = "/proc/self/cwd/"; path.starts_with(kOwnFolder)) {
-    path.replace(0, kOwnFolder.size(), "./");
-    folder = AT_FDCWD;
-  }
+  const int folder = where.folder < 0 ? AT_FDCWD : static_cast<int>(Argument(registers, where.folder));
+  if (const std::string real = ThroughProc(tracee, path); !real.empty()) path = real;
   if (!path.starts_with('/')) {
     const std::string base = folder == AT_FDCWD ? tracee.Folder() : tracee.Target(folder);
     return base.starts_with('/') ? paths_.Resolve(paths_.Seen(base), path, follow) : Resolved{};
