@@ -25,6 +25,7 @@ add_subdirectory(mutators/touch_sets)
 add_subdirectory(harnessgen/deps)
 add_subdirectory(ptrace/stepper)
 add_subdirectory(harnessgen/ct)
+add_subdirectory(harnessgen/fp)
 add_subdirectory(harnessgen/cli)
 
 if(HARNESSGEN_TESTS)

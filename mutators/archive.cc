@@ -17,6 +17,8 @@ float Weight(const Site& site, uint32_t outcome, uint32_t depth) {
       return static_cast<float>(outcome);
     case Purpose::kHazard:
       return static_cast<float>(outcome) * nearness * 0.3F;
+    case Purpose::kFlip:
+      return static_cast<float>(outcome) * std::max(nearness, 0.5F);
     case Purpose::kStep:
       return 0;
   }
@@ -70,7 +72,7 @@ Gain Archive::Note(ByteView input, const Trace& trace) {
     Goal& goal = goals_[index];
     if (std::exchange(goal.stamp, executions_) != executions_) {
       ++goal.executions;
-      if (!goal.met && goal.weight > 0 && (completed || site.purpose == Purpose::kHazard)) Meet(index, gain);
+      if (!goal.met && goal.weight > 0 && (completed || site.purpose >= Purpose::kHazard)) Meet(index, gain);
       if (completed) {
         const uint8_t bucket = Bucket(trace.hits[index]);
         if (!(goal.buckets & bucket)) {

@@ -27,6 +27,7 @@ enum class Purpose : uint8_t {
   kAssumption,  // False rejects the input.
   kHazard,      // True is a fault: a zero divisor, an index out of bounds.
   kStep,        // A loop with no condition. It is only counted, to notice hangs.
+  kFlip,        // True means that two builds decide the site before this one differently, and that it matters.
 };
 
 struct Case {

@@ -12,7 +12,7 @@ Schedule::Schedule(Lab& lab, std::string_view only) : lab_(lab), efforts_(lab.mo
     const bool named = only.empty() || list.find(',' + std::string(kStrategies[i].name) + ',') != std::string::npos;
     ledgers_[i].enabled = named && (lab.engine || kStrategies[i].take_turn != EngineMutation);
     // Typed mutation goes first for a while: it meets the easy goals for less than it costs to aim at them.
-    ledgers_[i].clock = kStrategies[i].take_turn == TypedMutation ? 0 : 200;
+    ledgers_[i].clock = kStrategies[i].take_turn == TypedMutation || kStrategies[i].take_turn == Boundary ? 0 : 200;
   }
 }
 

@@ -7,9 +7,7 @@
 #include "mutators/edit.h"
 
 namespace harnessgen {
-namespace {
 
-// The value with only its first `digits` decimal digits.
 Ordinal Rounded(const Shape& shape, Ordinal value, int digits) {
   std::array<char, 64> text{};
   const char* end = std::to_chars(text.begin(), text.end(), static_cast<double>(ToNumber(shape, value)),
@@ -19,6 +17,8 @@ Ordinal Rounded(const Shape& shape, Ordinal value, int digits) {
   std::from_chars(text.begin(), end, number);
   return FromNumber(shape, number);
 }
+
+namespace {
 
 class Shrinker {
  public:

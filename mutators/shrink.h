@@ -15,4 +15,7 @@ struct ShrinkEffort {
 // `keeps` runs an input and says whether it still does what matters. It is called at most `effort.tries` times.
 Bytes Shrink(Codec& codec, ByteView input, const std::function<bool(ByteView)>& keeps, ShrinkEffort effort);
 
+// The value with only its first `digits` decimal digits.
+Ordinal Rounded(const Shape& shape, Ordinal value, int digits);
+
 }  // namespace harnessgen

@@ -48,23 +48,23 @@ std::string_view Harness::sites_text() const { return hg_sites; }
 
 uint8_t* Harness::SetUp(ByteView input, bool thorough) {
   state_->Restore(thorough || aftermath_ != nullptr);
-  Arguments::Get().Reset(model_, target_);
+  Arguments::Get().Reset(layout_->model(), *build_);
   if (arguments_.size() == 1) {
     arguments_[0] = {};
   } else {
     std::ranges::fill(arguments_, Line{});
   }
-  codec_.Store(input, arguments_[0].bytes, Arguments::Get());
+  layout_->Store(input, arguments_[0].bytes, Arguments::Get());
   teardowns_ = teardown_step_ = 0;
   errno = 0;
-  if (target_.spec) target_.spec(arguments_.data());
+  if (build_->spec) build_->spec(arguments_.data());
   return arguments_[0].bytes;
 }
 
 uint8_t* Harness::Call() {
   if (aftermath_) ScribbleOnStack();
-  target_.call(arguments_.data(), results_.data());
-  if (aftermath_) RecordAftermath(model_, results_[0].bytes, *aftermath_);
+  build_->call(arguments_.data(), results_.data());
+  if (aftermath_) RecordAftermath(layout_->model(), results_[0].bytes, *aftermath_);
   return results_[0].bytes;
 }
 
@@ -72,13 +72,22 @@ uint8_t* Harness::Call() {
 void Harness::TearDown() {
   for (teardown_step_ = teardowns_; teardown_step_ > 0; --teardown_step_) {
     teardowns_ = 0;
-    target_.spec(arguments_.data());
+    build_->spec(arguments_.data());
   }
 }
 
+void Harness::Use(const hg_target& build, Codec& layout) {
+  build_ = &build;
+  layout_ = &layout;
+  const Model& model = layout.model();
+  arguments_.resize(model.shapes[0].size / sizeof(Line) + 1);
+  results_.resize(model.shapes[model.results].size / sizeof(Line) + 1);
+}
+
 void Harness::Bind(std::string_view name, const void* value) {
-  const auto member = std::ranges::find(model_.shapes[0].members, name, &Member::name);
-  std::memcpy(reinterpret_cast<uint8_t*>(arguments_.data()) + member->offset, value, model_.shapes[member->shape].size);
+  const Model& model = layout_->model();
+  const auto member = std::ranges::find(model.shapes[0].members, name, &Member::name);
+  std::memcpy(reinterpret_cast<uint8_t*>(arguments_.data()) + member->offset, value, model.shapes[member->shape].size);
 }
 
 void Harness::RunOnce(const Request& request, Trace& trace) {

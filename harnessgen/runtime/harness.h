@@ -19,10 +19,13 @@ class Harness final : public Target {
   // Calls the target, and returns the struct of results.
   uint8_t* Call();
   void TearDown();
+  // Makes those three use another build of the target. `layout` has its sizes and offsets, for the same inputs.
+  void Use(const hg_target& build, Codec& layout);
 
   uint8_t* arguments() { return arguments_[0].bytes; }
   Codec& codec() { return codec_; }
   const hg_target& target() const { return target_; }
+  Aftermath* aftermath() const { return aftermath_; }  // Null unless this execution is observed.
 
   const Model& model() const override { return model_; }
   std::string_view model_text() const override { return target_.model; }
@@ -48,6 +51,8 @@ class Harness final : public Target {
   const hg_target& target_;
   Model model_;
   Codec codec_;
+  const hg_target* build_ = &target_;
+  Codec* layout_ = &codec_;
   std::optional<State> state_;
   std::optional<std::vector<std::string>> confinement_;
   std::vector<Line> arguments_, results_;

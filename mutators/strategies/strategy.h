@@ -29,11 +29,14 @@ Task<bool> EngineMutation(Lab& lab, Turn turn);
 Task<bool> Avm(Lab& lab, Turn turn);
 Task<bool> HillClimbing(Lab& lab, Turn turn);
 Task<bool> PointerRules(Lab& lab, Turn turn);
+Task<bool> Boundary(Lab& lab, Turn turn);
 
-inline bool SuitsAll(const Lab& /*lab*/, const Goal& /*goal*/) { return true; }
+bool SuitsBoundary(const Lab& lab, const Goal& goal);
+inline bool SuitsAll(const Lab& lab, const Goal& goal) { return !SuitsBoundary(lab, goal); }
 bool SuitsPointerRules(const Lab& lab, const Goal& goal);
 
 inline constexpr auto kStrategies = std::to_array<Strategy>({
+    {"boundary", Boundary, SuitsBoundary, 1.5},
     {"typed", TypedMutation, nullptr, 0.25},
     {"avm", Avm, SuitsAll, 0.38},
     {"hill", HillClimbing, SuitsAll, 0.27},

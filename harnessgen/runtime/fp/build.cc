@@ -1,0 +1,70 @@
+#include "harnessgen/runtime/fp/build.h"
+
+#include <fpu_control.h>
+#include <xmmintrin.h>
+
+#include "harnessgen/runtime/fp/outputs.h"
+#include "harnessgen/runtime/guard.h"
+
+namespace harnessgen::fp {
+namespace {
+
+using runtime::execution;
+
+void SetModes(unsigned mxcsr, fpu_control_t x87_control) {
+  constexpr unsigned kStatusFlags = 0x3f;
+  if ((_mm_getcsr() ^ mxcsr) & ~kStatusFlags) _mm_setcsr(mxcsr);
+  fpu_control_t present = 0;
+  _FPU_GETCW(present);
+  if (present != x87_control) _FPU_SETCW(x87_control);
+}
+
+void ResetModes() { SetModes(_MM_MASK_MASK, _FPU_DEFAULT); }
+
+}  // namespace
+
+Build::Build(runtime::Harness& harness, const hg_fp_build& code, bool prints)
+    : harness_(harness), code_(code), prints_(prints), layout_(ReadModel(code.layout, "")), codec_(layout_) {}
+
+void Build::RunProbed(ByteView input, int64_t step_limit, const Guidance& guidance, Trace& trace, Probed& probed) {
+  constexpr int64_t kNanosecondsPerStep = 500;
+  probed.decisions.Record(guidance);
+  execution.steps_left = step_limit;
+  Run(*code_.probed, input, step_limit * kNanosecondsPerStep, trace, probed.result, nullptr);
+  probed.steps = step_limit - execution.steps_left;
+}
+
+void Build::RunPlain(ByteView input, int64_t nanoseconds, Trace& trace, Result& result, std::string* names) {
+  execution.steps_left = INT64_MAX;
+  Run(*code_.plain, input, nanoseconds, trace, result, names);
+}
+
+void Build::Run(const hg_target& target, ByteView input, int64_t nanoseconds, Trace& trace, Result& result,
+                std::string* names) {
+  auto call = [&] {
+    harness_.SetUp(input);
+    if (prints_) TakePrinted();
+    SetModes(code_.mxcsr, code_.x87_control);
+    const uint8_t* results = harness_.Call();
+    ResetModes();
+    ReadOutputs(codec_, input, results, result, names);
+    harness_.TearDown();
+  };
+  result.size = 0;
+  trace.Clear(harness_.model());
+  harness_.Use(target, codec_);
+  Trace* const outer = std::exchange(execution.trace, &trace);
+  result.ending =
+      runtime::Attempt(nanoseconds, [](void* body) { (*static_cast<decltype(call)*>(body))(); }, &call).ending;
+  execution.trace = outer;
+  ResetModes();
+  if (result.ending != Ending::kReturned) result.size = 0;
+  if (result.ending == Ending::kExited) {
+    result.AddExact(trace.status);
+    if (names) *names = "the exit status\n";
+  }
+  printed_ = prints_ ? TakePrinted() : "";
+  if (prints_ && (result.ending == Ending::kReturned || result.ending == Ending::kExited)) result.AddText(printed_);
+}
+
+}  // namespace harnessgen::fp

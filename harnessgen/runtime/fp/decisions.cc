@@ -1,0 +1,135 @@
+#include "harnessgen/runtime/fp/decisions.h"
+
+#include <bit>
+#include <cfloat>
+#include <cmath>
+
+#include "harnessgen/runtime/fp/harnessgen_fp.h"
+#include "harnessgen/runtime/guard.h"
+
+namespace harnessgen::fp {
+namespace {
+
+using runtime::execution;
+using enum Decision::Kind;
+
+Decisions* current;
+
+// The search sees a rounding as a comparison that is true on every other step, so that it has a boundary at each.
+void Report(const Decision& decision) {
+  const uint32_t outcome = decision.outcome & 1;
+  const long double gap = std::abs(decision.left - decision.right);
+  const long double left = decision.kind == kRounding ? gap * (outcome ? 1 : -1) : decision.left;
+  const long double right = decision.kind == kRounding ? 0 : decision.right;
+  execution.trace->Add(execution.sites[decision.site].first_goal + outcome,
+                       {decision.site, outcome, std::bit_cast<uint64_t>(static_cast<double>(left)),
+                        std::bit_cast<uint64_t>(static_cast<double>(right))});
+}
+
+Decision Probe(const Decision& decision) {
+  if (!runtime::recording || !current) return decision;
+  if (decision.kind != kCall) Report(decision);
+  if (--execution.steps_left <= 0) runtime::OutOfSteps();
+  return current->Note(decision);
+}
+
+Decision Rounding(uint32_t site, int direction, long double value) {
+  if (direction == hg_fp_sign) return {value, 0, std::signbit(value), site, kRounding};
+  const long double whole = direction == hg_fp_trunc   ? std::trunc(value)
+                            : direction == hg_fp_floor ? std::floor(value)
+                            : direction == hg_fp_ceil  ? std::ceil(value)
+                            : direction == hg_fp_round ? std::round(value)
+                                                       : std::rint(value);
+  long double boundary = direction >= hg_fp_round ? whole + std::copysign(0.5L, value - whole) : std::round(value);
+  if (direction == hg_fp_trunc && boundary == 0) boundary = std::copysign(1.0L, value);
+  return {value, boundary, std::abs(whole) < 0x1p63L ? static_cast<int64_t>(whole) : INT64_MIN, site, kRounding};
+}
+
+}  // namespace
+
+Decisions::Decisions(size_t sites) : chains_(sites) {
+  decisions_.reserve(kCapacity);
+  links_.reserve(kCapacity);
+}
+
+void Decisions::Record(const Guidance& guidance) {
+  for (const Decision& decision : decisions_) chains_[hg_fp_conditions[decision.site]] = {};
+  decisions_.clear();
+  links_.clear();
+  guidance_ = guidance;
+  mismatch_.reset();
+  current = this;
+}
+
+const Decision* Decisions::Counterpart(uint32_t index) const {
+  return links_[index].counterpart == kEnd ? nullptr : &guidance_.leader->decisions_[links_[index].counterpart];
+}
+
+Decision Decisions::Note(const Decision& decision) {
+  const uint32_t condition = hg_fp_conditions[decision.site], index = decisions_.size();
+  if (index == kCapacity) return decision;
+  Chain& chain = chains_[condition];
+  Link link;
+  if (const Decisions* leader = guidance_.leader; leader && chain.last == kEnd) {
+    link.counterpart = leader->chains_[condition].first;
+  } else if (leader && links_[chain.last].counterpart != kEnd) {
+    link.counterpart = leader->links_[links_[chain.last].counterpart].next;
+  }
+  (chain.last == kEnd ? chain.first : links_[chain.last].next) = index;
+  chain.last = index;
+  decisions_.push_back(decision);
+  links_.push_back(link);
+
+  if (guidance_.inverted == index) return Inverse(decision);
+  const Decision* leaders = Counterpart(index);
+  if (!leaders || leaders->outcome == decision.outcome) return decision;
+  if (guidance_.follows_all || std::ranges::count(guidance_.followed, condition)) return *leaders;
+  if (!mismatch_) mismatch_ = {decision, *leaders};
+  return decision;
+}
+
+double Closeness(const Decision& decision) {
+  if (decision.kind == kClass || decision.kind == kCall) return 1;
+  const long double gap = std::abs(decision.left - decision.right);
+  if (!std::isfinite(gap)) return 0;
+  const bool absolute = decision.left == 0 || decision.right == 0;
+  return static_cast<double>(absolute ? gap : gap / std::max(std::abs(decision.left), std::abs(decision.right)));
+}
+
+Decision Inverse(const Decision& decision) {
+  Decision inverse = decision;
+  if (decision.kind != kRounding) {
+    inverse.outcome = !decision.outcome;
+  } else if (decision.right == 0 && decision.left == 0) {
+    inverse.left = std::signbit(decision.left) ? FLT_MIN : -FLT_MIN;
+  } else {
+    // A value on the boundary belongs to the step that lies further from zero, or for a ceiling nearer to it.
+    const long double side = decision.left != decision.right ? decision.right - decision.left : -decision.left;
+    inverse.left = decision.right + std::copysign(0.25L, side);
+    inverse.outcome = static_cast<int64_t>(static_cast<uint64_t>(decision.outcome) + (side < 0 ? -1 : 1));
+  }
+  return inverse;
+}
+
+}  // namespace harnessgen::fp
+
+using namespace harnessgen::fp;
+
+extern "C" {
+
+int hg_fp_compared(unsigned site, long double left, long double right, int outcome) {
+  return static_cast<int>(Probe({left, right, outcome, site, kComparison}).outcome);
+}
+
+int hg_fp_classified(unsigned site, int outcome) {
+  const bool truth = Probe({0, 0, outcome != 0, site, kClass}).outcome;
+  return truth == (outcome != 0) ? outcome : truth;
+}
+
+long double hg_fp_rounded(unsigned site, int direction, long double value) {
+  return Probe(Rounding(site, direction, value)).left;
+}
+
+void hg_fp_calls(unsigned site) { Probe({0, 0, 0, site, kCall}); }
+
+}  // extern "C"

@@ -1,0 +1,1 @@
+harnessgen_tests(fp_test fp)
