@@ -1,5 +1,6 @@
 #include "afl_glue/driver.h"
 
+#include <fcntl.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -16,8 +17,11 @@ Driver::Driver() : target_(Target::Get()), mailbox_(Mailbox::Inherited()), codec
   if (stand_alone()) {
     const char* confine = getenv("HARNESSGEN_CONFINE");
     mailbox_->confined = !confine || std::string_view(confine) != "0";
-  } else if (mailbox_->confined) {
-    target_.ConfineTo({"."});
+  } else {
+    if (mailbox_->confined) target_.ConfineTo({"."});
+    // harnessgen keeps what was printed so far, to explain a harness that does not start. A target could print no end.
+    const int nowhere = open("/dev/null", O_WRONLY);
+    for (const int output : {STDOUT_FILENO, STDERR_FILENO}) dup2(nowhere, output);
   }
   mailbox_->answered = true;
   own_trace_ =

@@ -31,6 +31,8 @@ class Codec::Walk {
       case Kind::kInteger:
       case Kind::kReal:
         Scalar(shape, at);
+        if (shape.form != Form::kSigned || leader.count == 0) break;
+        [[fallthrough]];
         break;
       case Kind::kLength:
         Note(&Field::count, leader.count);
@@ -202,7 +204,11 @@ class Codec::Walk {
     }
     const uint32_t spare = shape.roomy() ? Count(2, 0, shape.max_count) : 0;
     const uint32_t bytes = (count + spare + (shape.extent == Extent::kString)) * shapes_[shape.element].size;
-    Object object{.count = count, .bytes = bytes, .pointee = shape.pointee, .field = current_, .open = true};
+    Object object{.count = count,
+                  .bytes = count * shapes_[shape.element].size,
+                  .pointee = shape.pointee,
+                  .field = current_,
+                  .open = true};
     bytes_ += bytes;
     if constexpr (kStores) {
       object.address = storage_->Allocate(shape, bytes);

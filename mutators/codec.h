@@ -35,7 +35,7 @@ struct Field {
   int32_t parent = kNone;
   uint32_t next = 0;       // The first field that is not part of this one.
   uint32_t count = 0;      // Of elements. A length's value; a union's member.
-  uint32_t spare = 0;      // Zeros that follow the elements of a string, besides the one that ends it.
+  uint32_t spare = 0;      // Zeroed elements that follow the others, besides the one that ends a string.
   int32_t target = kNone;  // A pointer: the field that made its object, which is itself if fresh. An end: its leader's.
   uint32_t choices = 0;    // A pointer: how many objects it could alias.
 };
@@ -48,6 +48,12 @@ struct Sample {
   std::vector<uint32_t> joints;   // Of the pointers and unions that have a choice of structure.
   std::vector<uint32_t> objects;  // Of the fresh pointers, in the order of Storage::Allocate.
 
+  // The members of a struct, the member of a union, or the elements of an array or a fresh pointer.
+  std::vector<uint32_t> parts(uint32_t field) const {
+    std::vector<uint32_t> list;
+    for (uint32_t part = field + 1; part < fields[field].next; part = fields[part].next) list.push_back(part);
+    return list;
+  }
   bool fresh(uint32_t field) const { return fields[field].target == static_cast<int32_t>(field); }
 };
 

@@ -21,12 +21,18 @@ const char* DoubtAbout(const Codec& codec, const Sample& sample, uint32_t index)
   }
   if (shape.cursor && shape.scalar() && codec.Value(sample, index) != 0)
     return " is an index that its struct may not allow";
+  if (shape.invented) return " is only a stand-in";
   if (shape.kind != Kind::kPointer) return nullptr;
   if (shape.form == Form::kGlobal)
     return sample.fresh(index) && !shape.certain ? " has a value that the program may never give it" : nullptr;
   if (field.target == kNone) return shape.null_is_certain ? nullptr : " is null";
-  const bool cycle = field.target != static_cast<int32_t>(index) && index < sample.fields[field.target].next;
-  return cycle ? " points back to an object that leads to it" : nullptr;
+  if (sample.fresh(index)) {
+    if (field.spare > 0 && !codec.model().shapes[shape.element].scalar())
+      return " has more elements than its length says";
+    return field.count == 0 && shape.may_need_one ? " is empty" : nullptr;
+  }
+  if (index < sample.fields[field.target].next) return " points back to an object that leads to it";
+  return shape.alias_is_certain ? nullptr : " is the same as another pointer";
 }
 
 }  // namespace

@@ -20,14 +20,14 @@ void Fields(Archive& archive, T& x) {
   } else if constexpr (std::is_same_v<Plain, Label>) {
     archive(x.name, x.value);
   } else if constexpr (std::is_same_v<Plain, Shape>) {
-    archive(x.kind, x.form, x.size, x.spelling, x.is_public);
+    archive(x.kind, x.form, x.size, x.spelling, x.is_public, x.invented);
     if (x.scalar() || x.kind == Kind::kLength)
       archive(x.width, x.is_signed, x.low, x.high, x.least, x.cursor, x.labels);
     if (x.kind == Kind::kStruct || x.kind == Kind::kUnion) archive(x.members);
     if (x.kind == Kind::kArray || x.kind == Kind::kPointer) archive(x.element, x.min_count, x.max_count);
     if (x.kind == Kind::kPointer) {
       archive(x.extent, x.pointee, x.stub, x.nullable, x.aliasable, x.closes, x.output, x.written, x.certain,
-              x.null_is_certain);
+              x.null_is_certain, x.alias_is_certain, x.may_need_one);
     }
   } else if constexpr (std::is_same_v<Plain, Case>) {
     archive(x.low, x.high);

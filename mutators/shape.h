@@ -38,11 +38,13 @@ enum class Form : uint8_t {
   kBool,
   kCharacter,
   kEnum,
-  kWide,      // A 128-bit integer, as a struct of two halves.
-  kComplex,   // A struct of two reals.
-  kCallback,  // A function pointer. The elements are what its stub returns, in turn.
-  kStream,    // A FILE*. The elements are the file's content.
-  kGlobal,    // The element is stored in a global variable; null leaves the variable as the program starts it.
+  kWide,       // A 128-bit integer, as a struct of two halves.
+  kComplex,    // A struct of two reals.
+  kCallback,   // A function pointer. The elements are what its stub returns, in turn.
+  kStream,     // A FILE*. The elements are the file's content.
+  kContainer,  // A container of the C++ library, as a struct of a pointer and a length.
+  kSigned,     // An integer that is its leader's length, unless that is zero: then it may be negative.
+  kGlobal,     // The element is stored in a global variable; null leaves the variable as the program starts it.
 };
 
 struct Member {
@@ -92,11 +94,16 @@ struct Shape {
   bool certain = false;          // The extent is promised, so an access outside it is the code's fault.
   bool null_is_certain = false;  // The target itself provides for null.
 
+  bool alias_is_certain = false;  // It provides for an alias.
+  bool may_need_one = false;      // Nothing says that it may have no elements.
+
+  bool invented = false;  // The code uses it, but the harness has only zeros or a stub to give.
+
   bool scalar() const { return kind == Kind::kInteger || kind == Kind::kReal; }
   bool tagged() const { return nullable || aliasable || closes; }
   bool counted() const { return extent != Extent::kFixed; }
-  // It may turn out to be a buffer and not only a string, so zeros can be added behind its end.
-  bool roomy() const { return extent == Extent::kString && !certain; }
+  // The code may take it for longer than its count says, so zeros can be added behind its end.
+  bool roomy() const { return counted() && extent != Extent::kGuessed && !certain; }
 };
 
 }  // namespace harnessgen

@@ -43,6 +43,7 @@ struct Trace {
   int32_t status;           // kExited: the exit status.
   uint64_t steps;           // A measure of cost that is the same in every run.
   bool out_of_time;         // kSlow: it was the clock that stopped it.
+  bool threw;               // kReturned: with an exception, so there is no result.
   uint32_t size, compared;
   Comparison comparisons[kMaxComparisons];
   Event log[kMaxEvents];
@@ -64,6 +65,7 @@ struct Trace {
   void Clear(const Model& model) {
     for (const Event& event : events()) hits[model.sites[event.site].first_goal + event.outcome] = 0;
     ending = Ending::kReturned;
+    threw = false;
     cause = steps = size = compared = status = 0;
   }
 };

@@ -3,7 +3,7 @@ target_link_libraries(cli PRIVATE CLI11::CLI11)
 set_source_files_properties(command.cc PROPERTIES SKIP_PRECOMPILE_HEADERS ON COMPILE_OPTIONS -O0
                             COMPILE_DEFINITIONS HARNESSGEN_VERSION="${PROJECT_VERSION}")
 
-harnessgen_program(harnessgen programs/harnessgen.cc cli)
+harnessgen_program(harnessgen programs/harnessgen.cc cli cover)
 target_link_libraries(harnessgen PRIVATE deps)
 harnessgen_program(mkcheck programs/mkcheck.cc cli deps)
 harnessgen_program(fuzz_test programs/fuzz_test.cc cli deps)

@@ -3,6 +3,28 @@
 #define HARNESSGEN_ABI_H
 
 #ifdef __cplusplus
+#define HG_EXPORT extern "C"
+template <typename T>
+T& hg_lvalue(T&& temporary) {
+  return static_cast<T&>(temporary);
+}
+#else
+#define HG_EXPORT extern
+#endif
+
+/* An exception that leaves the target is an outcome, and no crash. */
+#ifdef __cpp_exceptions
+#define HG_TRY try
+#define HG_CATCH \
+  catch (...) {  \
+    hg_threw();  \
+  }
+#else
+#define HG_TRY
+#define HG_CATCH
+#endif
+
+#ifdef __cplusplus
 extern "C" {
 #endif
 
@@ -13,6 +35,13 @@ struct hg_target {
   void (*spec)(void* arguments); /* Null if there is none. */
   void (*const* stubs)(void);
 };
+
+/* A member of the struct of arguments, and a value for the struct of results. */
+#define HG_ARGUMENT(offset, ...) (*(__typeof__(__VA_ARGS__)*)((char*)hg_arguments + (offset)))
+#define HG_RESULT(offset, value) __builtin_memcpy((char*)hg_results + (offset), (const void*)&(value), sizeof(value))
+/* Gives a global the value that an argument points to, if that is not null. */
+#define HG_GLOBAL(offset, name) \
+  if (HG_ARGUMENT(offset, void*)) __builtin_memcpy((void*)&(name), HG_ARGUMENT(offset, void*), sizeof(name))
 
 /* Every target of a program is listed in one section. */
 #define HG_LIST_TARGET(target) \
@@ -47,6 +76,9 @@ int hg_strncasecmp(unsigned site, const char*, const char*, unsigned long);
 
 /* Rejects the input unless the assumption holds. Returns 1. */
 int hg_require(int holds);
+/* False while a spec tears down. */
+int hg_sets_up(void);
+void hg_threw(void);
 /* Whether the site's condition has been true in this execution. */
 int hg_held(unsigned site);
 

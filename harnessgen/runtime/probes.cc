@@ -140,6 +140,10 @@ int hg_require(int holds) {
   return 1;
 }
 
+void hg_threw() {
+  if (recording) execution.trace->threw = true;
+}
+
 int hg_held(unsigned site) { return !recording || execution.trace->hits[execution.sites[site].first_goal + 1] > 0; }
 
 const void* hg_stub_result(unsigned stub) { return Arguments::Get().NextResult(stub); }

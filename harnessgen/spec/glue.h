@@ -11,6 +11,13 @@ namespace harnessgen {
 // named hg_target_ID, and for each whose HG_SPEC is there, the function that runs that. It needs harnessgen_abi.h.
 std::string Glue(const Program& program, const Unit& unit, std::span<const Spec> specs);
 
+// The stubs, named PREFIX_0 and so on. They call hg_stub_result.
+std::string StubDefinitions(const Spec& spec, const std::string& prefix);
+
+// A declaration of the target, if its unit has none; and the expression that calls it with these arguments.
+std::string CalleeDeclaration(const Spec& spec);
+std::string CallExpression(const Spec& spec, const std::vector<std::string>& arguments);
+
 // The definition of hg_sites, which one file of each harness has.
 std::string SitesDefinition(const std::vector<Site>& sites);
 

@@ -19,8 +19,9 @@ struct Spec {
   const Function* definition = nullptr;  // Null if the target is in an object or archive.
   const Function* annotated = nullptr;   // Its HG_SPEC, if it has one.
   const Unit* unit = nullptr;            // Where the call is made, and whose types the stubs have.
-  std::string callee;                    // The expression to call; empty if `unit` does not declare the target.
-  std::string problem;                   // Why it has no harness; nothing below is then set.
+  const Unit* annotated_unit = nullptr;
+  std::string callee;   // The expression to call; empty if `unit` does not declare the target.
+  std::string problem;  // Why it has no harness; nothing below is then set.
 
   // Its sites are left out: they are the program's. The struct of arguments has the target's parameters, the spec's
   // further parameters, then the globals. The struct of results has the returned value, then `written`.
@@ -32,9 +33,13 @@ struct Spec {
   std::vector<const Function*> reach;  // The definition and all that it may call.
   std::vector<std::string> imports;    // The keys of the functions that those call and no source defines.
   bool has_callers = false;
+  bool named = false;  // The user asked for it, by its name or by annotating it.
 
   const Function& signature() const { return definition ? *definition : *annotated; }
-  const std::vector<Member>& arguments() const { return model.shapes[0].members; }
+  // In the order of their offsets. In the model, a length comes after its pointer.
+  std::vector<Member> arguments() const;
+  // How many of those the target takes.
+  size_t arity() const { return signature().parameters.size(); }
 };
 
 // How one check wants its inputs.

@@ -8,23 +8,35 @@ namespace harnessgen {
 // "f(n = 3, text = "ab")". Long arrays are cut short unless `whole`.
 std::string ShowCall(const std::string& function, const Model& model, ByteView input, bool whole = false);
 
-// A scalar as a C expression of exactly that value.
+std::string ShowScalar(const Shape& shape, Ordinal value);
+
+// A scalar as a C expression of exactly that value. An infinity or a NaN needs the prologue.
 std::string ScalarLiteral(const Shape& shape, Ordinal value);
+
+// The parts of a struct or union in a sample, each with its member, in the order of their offsets.
+std::vector<std::pair<const Member*, uint32_t>> MembersOf(const Codec& codec, const Sample& sample, uint32_t field);
+
+// The bytes that the elements of a pointer or an array are, if each is one byte.
+std::optional<std::string> BytesOf(const Codec& codec, const Sample& sample, uint32_t field);
 
 // Statements that make one input's arguments.
 struct Construction {
   std::vector<std::string> statements;  // The spec's set-up is among them.
   std::string call;                     // An expression.
   std::vector<std::string> cleanup;
-  std::vector<std::string> objects;  // The variable that holds each of the sample's objects, or empty.
+  // The variable that holds each of the sample's objects, with "[]" after it if it has elements; or empty.
+  std::vector<std::string> objects;
 };
 
 // Objects for which `on_heap` is set are allocated, so that the target can free them. With `exact`, all are, at exactly
 // their size, so that a sanitizer sees any access outside them.
 Construction Construct(const Spec& spec, ByteView input, const std::vector<bool>& on_heap = {}, bool exact = false);
 
+// The units whose sources the prologue includes.
+std::vector<const Unit*> IncludedUnits(const Spec& spec);
+
 // A file that includes the target's source, and defines the stubs and helpers that constructions need, up to where
-// they can follow. It needs nothing of harnessgen.
-std::string Prologue(const Spec& spec);
+// they can follow. It needs nothing of harnessgen. Given the file's `folder`, it names the source relative to that.
+std::string Prologue(const Spec& spec, const fs::path& folder = {});
 
 }  // namespace harnessgen

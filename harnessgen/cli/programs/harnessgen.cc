@@ -1,11 +1,17 @@
+#include "harnessgen/campaign/tools.h"
 #include "harnessgen/cli/check.h"
+#include "harnessgen/cover/check.h"
 #include "harnessgen/deps/check.h"
 
 int main(int argc, char** argv) {
   using namespace harnessgen;
   const std::vector<cli::Check> checks = {
       // One to a line.
+      cover::MakeCheck(),
       deps::MakeCheck(),
   };
-  return cli::Main(cli::Program(checks), {argv + 1, argv + argc});
+  cli::Command program = cli::Program(checks);
+  program.subcommands.push_back(campaign::ShowCommand());
+  program.subcommands.push_back(campaign::DoctorCommand());
+  return cli::Main(program, {argv + 1, argv + argc});
 }

@@ -1,0 +1,20 @@
+// Runs a plain build with sanitizers, and reads from their report what went wrong and where.
+#pragma once
+
+#include "harnessgen/spec/annotation.h"
+#include "harnessgen/toolchain/process.h"
+
+namespace harnessgen::cover {
+
+inline constexpr int kHangSeconds = 2;
+
+struct Crash {
+  bool hang = false, assertion = false;
+  std::string what;
+  std::vector<Place> stack;  // From the innermost frame.
+};
+
+// Nothing if the program ends by itself within kHangSeconds of processor time, or ten times that if it waits.
+std::optional<Crash> Provoke(const fs::path& binary, bool confined);
+
+}  // namespace harnessgen::cover

@@ -1,0 +1,169 @@
+#include "harnessgen/cover/test_file.h"
+
+#include <re2/re2.h>
+
+#include "harnessgen/cover/coverage.h"
+#include "harnessgen/toolchain/installation.h"
+
+namespace harnessgen::cover {
+namespace {
+
+using Words = std::vector<std::string>;
+
+constexpr size_t kWidth = 120;
+
+// The user's text must not end the comment that it is put in, or run on into the next line.
+std::string Commented(std::string text) {
+  static const RE2 kRisky(R"(\*/|/\*|\?\?|[\n\r])");
+  RE2::GlobalReplace(&text, kRisky, " ");
+  return text;
+}
+
+// Breaks a long statement after commas that are outside literals.
+std::string Wrapped(const std::string& statement) {
+  std::string text = "  ";
+  size_t line_start = 0, last_comma = 0;
+  char quote = 0;
+  for (size_t i = 0; i < statement.size(); ++i) {
+    const char c = statement[i];
+    text += c;
+    if (quote && c == '\\') {
+      text += statement[++i];
+    } else if (c == quote || (!quote && (c == '"' || c == '\''))) {
+      quote = quote ? '\0' : c;
+    } else if (!quote && c == ' ' && i > 0 && statement[i - 1] == ',') {
+      last_comma = text.size() - 1;
+    }
+    if (text.size() - line_start <= kWidth || last_comma <= line_start) continue;
+    text.replace(last_comma, 1, "\n      ");
+    line_start = last_comma + 1;
+  }
+  return text + '\n';
+}
+
+std::string Comment(const Program& program, const Spec& spec, const Test& test) {
+  constexpr size_t kMostLines = 4;
+  Words own, others;
+  for (const uint32_t goal : test.purpose) {
+    const uint32_t site = SiteOf(program, goal);
+    const bool in_target = spec.definition && site >= spec.definition->first_site && site < spec.definition->end_site;
+    const Place& place = program.site_sources[site].place;
+    const std::string file = in_target ? "Line " : fs::path(place.file).filename().string() + ':';
+    (in_target ? own : others)
+        .push_back(Commented(fmt::format("{}{}: {}", file, place.line, DescribeGoal(program, goal))));
+  }
+  Words& lines = own.empty() ? others : own;
+  if (lines.size() > kMostLines) lines.erase(lines.begin(), lines.end() - kMostLines);
+  return lines.empty() ? "" : fmt::format("/* {} */\n", fmt::join(lines, "\n   "));
+}
+
+std::string Definition(const Test& test, size_t number) {
+  Words checks;
+  for (const std::string& check : test.checks) checks.push_back("EXPECT(" + check + ");");
+  const bool uses_result = !test.result.empty() && std::ranges::any_of(test.checks, [](const std::string& check) {
+    return RE2::PartialMatch(check, R"(\bresult\b)");
+  });
+  const std::string& call = test.construction.call;
+  const std::string statement =
+      test.throws ? "EXPECT_THROWS(" + call + ");" : (uses_result ? test.result + " = " : "(void)") + call + ';';
+  return fmt::format("static void test_{}(void) {{\n{}}}\n", number, Body(test.construction, statement, checks));
+}
+
+// Generated text is harmless unless the target can take it for a path, a command or a process.
+bool TouchesSystem(const Spec& spec) {
+  static const RE2 kRisky(
+      "(?:std::)?(?:system|popen|exec[lv]p?e?|posix_spawnp?|f?(?:re)?open(?:at)?(?:64)?|creat(?:64)?|(?:un|sym)?link(?:"
+      "at)?|remove|rename(?:at)?|"
+      "(?:mk|rm)dir(?:at)?|mk(?:nod|fifo|stemp|dtemp)|l?ch(?:mod|own)|truncate(?:64)?|kill(?:pg)?|connect|sendto|"
+      "syscall|gzopen|"
+      "filesystem::.*|basic_o?fstream.*)(?: .*)?");
+  return std::ranges::any_of(spec.imports, [](const std::string& key) { return RE2::FullMatch(key, kRisky); });
+}
+
+std::string Text(const Subject& subject, const Spec& spec, const std::vector<Test>& tests, const WrittenTests& written,
+                 bool gtest) {
+  std::string functions, table;
+  for (size_t number = 1; const Test& test : tests) {
+    functions += '\n' + Comment(subject.program, spec, test) + Definition(test, number);
+    table += fmt::format("    {{test_{}, {}}},\n", number++,
+                         test.exit_status ? std::to_string(*test.exit_status) : "RETURNS");
+  }
+  const bool confined = TouchesSystem(spec) && !subject.options.unconfined;
+  const std::map<std::string, std::string> values = {{"id", spec.id}};
+  return FillTemplate("tests.c.in",
+                      {{"function", Commented(spec.name)},
+                       {"command", Commented(written.command)},
+                       {"prologue", Prologue(spec, written.file.parent_path())},
+                       {"confinement", confined ? FillTemplate("confinement.c.in", {}) : ""},
+                       {"call", confined ? "run_confined(test_table[index].run)" : "test_table[index].run()"},
+                       {"functions", functions},
+                       {"table", table},
+                       {"ending", FillTemplate(gtest ? "gtest_entry.c.in" : "main.c.in", values)}});
+}
+
+// Takes out of `tests` what the output says has failed.
+void DropFailures(const std::string& output, std::vector<Test>& tests) {
+  static const RE2 kFailure(R"(test_([0-9]+): (?:expectation ([0-9]+) fails|it does not end as expected))");
+  re2::StringPiece rest = output;
+  std::set<std::pair<size_t, size_t>, std::greater<>> failures;  // Expectation 0 is how it ends.
+  size_t number = 0;
+  for (std::string check; RE2::FindAndConsume(&rest, kFailure, &number, &check);)
+    failures.emplace(number - 1, check.empty() ? 0 : std::stoul(check));
+  for (const auto& [test, check] : failures) {
+    if (test >= tests.size()) continue;
+    Words& checks = tests[test].checks;
+    if (check == 0 || check > checks.size()) {
+      tests.erase(tests.begin() + static_cast<ptrdiff_t>(test));
+    } else {
+      checks.erase(checks.begin() + static_cast<ptrdiff_t>(check - 1));
+    }
+  }
+}
+
+std::string GoogleTests(const Spec& spec, size_t count) {
+  std::string cases;
+  for (size_t index = 0; index < count; ++index)
+    cases += fmt::format("TEST({0}, Test{1}) {{ EXPECT_TRUE({0}_test_passes({2})); }}\n", spec.id, index + 1, index);
+  return FillTemplate("gtest.cpp.in", {{"id", spec.id}, {"cases", cases}});
+}
+
+}  // namespace
+
+std::string Body(const Construction& construction, const std::string& call, const Words& after) {
+  std::string text;
+  for (const std::string& statement : construction.statements + Words{call} + after + construction.cleanup)
+    text += Wrapped(statement);
+  return text;
+}
+
+WrittenTests WriteTests(const Subject& subject, const Spec& spec, std::vector<Test> tests, PlainBuild& build) {
+  const fs::path folder = fs::path(subject.options.output) / "tests";
+  WrittenTests written{folder / (spec.id + (spec.unit->source.is_cxx ? "_test.cpp" : "_test.c"))};
+  written.command = build.CommandLine(spec, written.file);
+  if (std::ranges::any_of(subject.program.units, &Unit::includes_annotations)) {
+    for (const char* header : {"harnessgen.h", "ct-fuzz.h", "austin.h"})
+      WriteFile(folder / header, ReadFile(Resource("include") / header));
+  }
+  WriteFile(written.file, Text(subject, spec, tests, written, false));
+  const size_t count = tests.size();
+  if (count > 0 && !Interrupted()) {
+    const ScratchFolder scratch(build.folder());
+    const Exit built = build.Link(spec, written.file, scratch.path() / "tests");
+    if (built.ok())
+      DropFailures(
+          Run(PlainRun(scratch.path() / "tests", scratch.path(), !subject.options.unconfined), Seconds(300)).err,
+          tests);
+    if (!built.ok())
+      written.warning = "its tests do not build with the system's compiler:\n" + built.err.substr(0, 600);
+  }
+  if (tests.size() < count) {
+    written.warning = fmt::format(
+        "{} left out, for ending differently with the system's compiler: the code may rely on undefined behaviour",
+        Counted(count - tests.size(), "test was", "tests were"));
+  }
+  WriteFile(written.file, Text(subject, spec, tests, written, subject.options.gtest));
+  if (subject.options.gtest) WriteFile(folder / (spec.id + "_gtest.cpp"), GoogleTests(spec, tests.size()));
+  return written;
+}
+
+}  // namespace harnessgen::cover

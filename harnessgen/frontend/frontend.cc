@@ -1,0 +1,96 @@
+#include "harnessgen/frontend/frontend.h"
+
+#include <clang/Frontend/CompilerInstance.h>
+#include <clang/Frontend/TextDiagnosticPrinter.h>
+#include <clang/Tooling/Tooling.h>
+
+#include "harnessgen/frontend/unit.h"
+#include "harnessgen/toolchain/error.h"
+#include "harnessgen/toolchain/installation.h"
+#include "harnessgen/toolchain/process.h"
+
+namespace harnessgen::frontend {
+namespace {
+
+struct Parse {
+  Probing probing;
+  Tokens tokens;
+  Program program;
+  std::vector<std::string> errors;
+};
+
+class Consumer final : public clang::ASTConsumer {
+ public:
+  explicit Consumer(Parse& parse) : parse_(parse) {}
+
+  void HandleTranslationUnit(clang::ASTContext& context) override {
+    if (context.getDiagnostics().hasErrorOccurred()) return;
+    parse_.errors = ReadUnit(context, parse_.tokens, parse_.probing, parse_.program);
+  }
+
+ private:
+  Parse& parse_;
+};
+
+class Action final : public clang::ASTFrontendAction {
+ public:
+  explicit Action(Parse& parse) : parse_(parse) {}
+
+ protected:
+  std::unique_ptr<clang::ASTConsumer> CreateASTConsumer(clang::CompilerInstance& compiler,
+                                                        llvm::StringRef /*file*/) override {
+    parse_.tokens.Watch(compiler.getPreprocessor());
+    return std::make_unique<Consumer>(parse_);
+  }
+
+ private:
+  Parse& parse_;
+};
+
+Program AnalyzeOne(const Source& source, Probing probing) {
+  Parse parse{.probing = probing, .program = {.units = {{.source = source}}}};
+  const std::vector<std::string> command =
+      std::vector<std::string>{LlvmProgram(source.is_cxx ? "clang++" : "clang"), "-fsyntax-only",
+                               "-fno-caret-diagnostics", "-resource-dir", ClangResourceFolder()} +
+      ClangFlags(source.flags) + AnnotationFlags() +
+      std::vector<std::string>{"-x", source.is_cxx ? "c++" : "c", source.file};
+  std::string diagnostics;
+  llvm::raw_string_ostream out(diagnostics);
+#if LLVM_VERSION_MAJOR >= 21
+  clang::DiagnosticOptions options;
+  clang::TextDiagnosticPrinter printer(out, options);
+#else
+  clang::TextDiagnosticPrinter printer(out, new clang::DiagnosticOptions);
+#endif
+  const auto files = llvm::makeIntrusiveRefCnt<clang::FileManager>(clang::FileSystemOptions());
+  clang::tooling::ToolInvocation invocation(command, std::make_unique<Action>(parse), files.get());
+  invocation.setDiagnosticConsumer(&printer);
+  if (!invocation.run())
+    throw Error("{} does not compile:\n{}", source.file.string(), llvm::StringRef(diagnostics).rtrim().str());
+  if (!parse.errors.empty()) throw Error("{}", llvm::join(parse.errors, "\n"));
+  return std::move(parse.program);
+}
+
+}  // namespace
+
+Program Analyze(const std::vector<Source>& sources, Probing probing, unsigned jobs) {
+  std::vector<Program> parts(sources.size());
+  ParallelFor(sources.size(), jobs, [&](size_t index) { parts[index] = AnalyzeOne(sources[index], probing); });
+  Program program;
+  for (Program& part : parts) {
+    const uint32_t first_site = part.units[0].first_site = program.sites.size();
+    for (Function& function : part.functions) {
+      function.unit = program.units.size();
+      function.first_site += first_site;
+      function.end_site += first_site;
+      program.functions.push_back(std::move(function));
+    }
+    program.units.push_back(std::move(part.units[0]));
+    std::ranges::move(part.sites, std::back_inserter(program.sites));
+    std::ranges::move(part.site_sources, std::back_inserter(program.site_sources));
+  }
+  NumberGoals(program.sites);
+  return program;
+}
+
+}  // namespace harnessgen::frontend
