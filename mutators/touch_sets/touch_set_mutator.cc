@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <bit>
-#include <cstring>
 #include <unordered_set>
 
 namespace harnessgen {
@@ -22,18 +21,15 @@ TouchSet Sorted(TouchSet set) {
 
 }  // namespace
 
-TouchSet DecodeTouchSet(std::span<const uint8_t> bytes, size_t candidates) {
-  TouchSet set;
-  for (size_t at = 0; at < bytes.size() && candidates != 0; at += sizeof(uint32_t)) {
-    uint32_t word = 0;
-    std::memcpy(&word, &bytes[at], std::min(sizeof word, bytes.size() - at));
-    set.push_back(word % candidates);
-  }
+TouchSet DecodeTouchSet(std::string_view bytes, size_t candidates) {
+  TouchSet set(candidates == 0 ? 0 : bytes.size() / sizeof(uint32_t));
+  bytes.copy(reinterpret_cast<char*>(set.data()), set.size() * sizeof(uint32_t));
+  for (uint32_t& file : set) file %= candidates;
   return Sorted(std::move(set));
 }
 
-std::vector<uint8_t> EncodeTouchSet(const TouchSet& set) {
-  const auto* bytes = reinterpret_cast<const uint8_t*>(set.data());
+std::string EncodeTouchSet(const TouchSet& set) {
+  const auto* bytes = reinterpret_cast<const char*>(set.data());
   return {bytes, bytes + set.size() * sizeof(uint32_t)};
 }
 

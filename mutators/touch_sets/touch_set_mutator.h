@@ -6,7 +6,8 @@
 #include <deque>
 #include <optional>
 #include <random>
-#include <span>
+#include <string>
+#include <string_view>
 #include <vector>
 
 namespace harnessgen {
@@ -14,9 +15,9 @@ namespace harnessgen {
 // Positions in the list of candidates, in rising order.
 using TouchSet = std::vector<uint32_t>;
 
-// Every byte string is a touch set: each four bytes choose one of `candidates` files.
-TouchSet DecodeTouchSet(std::span<const uint8_t> bytes, size_t candidates);
-std::vector<uint8_t> EncodeTouchSet(const TouchSet& set);
+// Every byte string is a touch set: each four bytes choose one of `candidates` files, and a shorter rest is ignored.
+TouchSet DecodeTouchSet(std::string_view bytes, size_t candidates);
+std::string EncodeTouchSet(const TouchSet& set);
 
 class TouchSetMutator {
  public:
@@ -24,7 +25,7 @@ class TouchSetMutator {
   struct Candidate {
     std::vector<uint32_t> reruns;
     std::vector<uint32_t> suspects;  // Recipes that should rerun and will not, or the reverse.
-    bool unpredictable = false;
+    bool unpredictable = false;  // Only a rebuild for it alone can tell.
     bool unused = false;  // The build never mentions it, so it is only tried in bulk.
   };
 
