@@ -56,6 +56,8 @@ constexpr Call kCalls[] = {
     {SYS_lremovexattr, kAttributes, kFirst, kNone, -1, false},
     {SYS_connect, kConnect},
     {SYS_io_uring_setup, kAsyncIo},
+    {SYS_sched_getaffinity, kGetCores},
+    {SYS_sched_setaffinity, kSetCores},
     {SYS_newfstatat, kLookUp, kAt, kNone, 3},
     {SYS_stat, kLookUp, kFirst},
     {SYS_lstat, kLookUp, kFirst, kNone, -1, false},

@@ -17,6 +17,8 @@ enum class Effect {
   kAttributes,  // Changes a mode, an owner or a time, but no content.
   kConnect,
   kAsyncIo,
+  kGetCores,
+  kSetCores,
   kLookUp,     // Only matters when paths are redirected.
   kGetFolder,  // Likewise.
 };

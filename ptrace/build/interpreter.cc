@@ -72,10 +72,10 @@ std::optional<PendingCall> Interpreter::Enter(ProcessId process, const Tracee& t
   if (!call) return {};
   PendingCall pending{.call = call, .registers = registers, .flags = Flags(tracee, *call, registers)};
   if (call->effect == kGetFolder || call->effect == kAsyncIo) return pending;
-  if (call->effect == kConnect) {
-    Connect(process, tracee, registers);
-    return {};
-  }
+  if (call->effect == kConnect) Connect(process, tracee, registers);
+  if (call->effect == kGetCores) placement_.Update(false);  // It gets the true answer.
+  if (call->effect == kSetCores) placement_.Yield();
+  if (call->file.path < 0) return {};
 
   const Resolved& file = pending.file = Resolve(tracee, registers, call->file, Follows(*call, pending.flags));
   if (call->second.path >= 0) pending.second = Resolve(tracee, registers, call->second, false);

@@ -9,6 +9,7 @@
 #include "ptrace/build/calls.h"
 #include "ptrace/build/observer.h"
 #include "ptrace/build/paths.h"
+#include "ptrace/build/placement.h"
 
 namespace harnessgen::ptrace {
 
@@ -23,8 +24,8 @@ struct PendingCall {
 
 class Interpreter {
  public:
-  Interpreter(const PathMap& paths, bool redirecting, Observer& observer)
-      : paths_(paths), redirecting_(redirecting), observer_(observer) {}
+  Interpreter(const PathMap& paths, bool redirecting, Observer& observer, Placement& placement)
+      : paths_(paths), redirecting_(redirecting), observer_(observer), placement_(placement) {}
 
   std::optional<PendingCall> Enter(ProcessId process, const Tracee& tracee);
   void Leave(ProcessId process, const Tracee& tracee, PendingCall pending);
@@ -39,6 +40,7 @@ class Interpreter {
   const PathMap& paths_;
   bool redirecting_;
   Observer& observer_;
+  Placement& placement_;
   // Most calls open the same few system files, which a build does not change.
   std::unordered_map<std::string, Resolved> system_files_;
 };

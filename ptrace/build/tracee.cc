@@ -1,5 +1,6 @@
 #include "ptrace/build/tracee.h"
 
+#include <dirent.h>
 #include <fcntl.h>
 #include <fmt/format.h>
 #include <sys/ptrace.h>
@@ -10,7 +11,6 @@
 #include <algorithm>
 #include <climits>
 #include <cstring>
-#include <filesystem>
 
 namespace harnessgen::ptrace {
 namespace {
@@ -67,13 +67,19 @@ bool Tracee::Write(uint64_t address, std::string_view bytes) const {
 
 std::vector<Tracee::Descriptor> Tracee::Descriptors() const {
   std::vector<Descriptor> descriptors;
-  std::error_code gone;
-  for (const auto& entry : std::filesystem::directory_iterator(Entry("fd"), gone)) {
+  DIR* folder = opendir(Entry("fd").c_str());
+  if (!folder) return {};
+  while (const dirent* entry = readdir(folder)) {
     struct stat link{};  // Its permissions tell how the descriptor was opened.
-    if (lstat(entry.path().c_str(), &link) != 0) continue;
-    descriptors.push_back({std::stoi(entry.path().filename()), read_symlink(entry, gone), (link.st_mode & S_IRUSR) != 0,
+    char target[PATH_MAX];
+    const ssize_t size = entry->d_name[0] == '.' ? 0 : readlinkat(dirfd(folder), entry->d_name, target, sizeof target);
+    if (size <= 0 || fstatat(dirfd(folder), entry->d_name, &link, AT_SYMLINK_NOFOLLOW) != 0) continue;
+    descriptors.push_back({std::stoi(entry->d_name),
+                           {target, static_cast<size_t>(size)},
+                           (link.st_mode & S_IRUSR) != 0,
                            (link.st_mode & S_IWUSR) != 0});
   }
+  closedir(folder);
   return descriptors;
 }
 

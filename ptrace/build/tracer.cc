@@ -60,7 +60,7 @@ StartFailure::Step Become(const Launch& launch, const sock_fprog& filter, char**
 class Tracer {
  public:
   Tracer(const Launch& launch, Observer& observer)
-      : launch_(launch), observer_(observer), interpreter_(launch.paths, launch.redirect, observer) {}
+      : launch_(launch), observer_(observer), interpreter_(launch.paths, launch.redirect, observer, placement_) {}
   Tracer(const Tracer&) = delete;
   Tracer& operator=(const Tracer&) = delete;
   ~Tracer();
@@ -70,7 +70,7 @@ class Tracer {
  private:
   struct Thread {
     ProcessId process;
-    pid_t leader;
+    pid_t leader, parent;
     std::optional<PendingCall> pending;
   };
 
@@ -81,6 +81,7 @@ class Tracer {
   void Born(pid_t parent, bool maybe_thread);
   void Executed(pid_t id);
   bool Quiet() const;
+  bool Serial() const;
 
   static void Resume(pid_t id, long signal = 0) { ::ptrace(PTRACE_CONT, id, nullptr, signal); }
   // Events are only peeked at, so that an exit can be handled before the parent sees it. Resuming clears a stop, and
@@ -97,6 +98,7 @@ class Tracer {
 
   const Launch& launch_;
   Observer& observer_;
+  Placement placement_;
   Interpreter interpreter_;
   pid_t root_ = -1;
   int channel_ = -1;
@@ -137,6 +139,7 @@ void Tracer::Start() {
   close(channel[1]);
   channel_ = channel[0];
   threads_.emplace(root_, Thread{0, root_});
+  placement_.Add(root_);
   if (::ptrace(PTRACE_SEIZE, root_, nullptr, kOptions) != 0) {
     throw std::runtime_error(
         fmt::format("ptrace is forbidden here ({}). It needs kernel.yama.ptrace_scope below 2, a container that allows "
@@ -159,6 +162,7 @@ int Tracer::Run() {
   while (true) {
     const siginfo_t event = Next();
     const pid_t id = event.si_pid;
+    placement_.Tick();
     if (event.si_code == CLD_TRAPPED || event.si_code == CLD_STOPPED) {
       Stopped(id, event.si_status);
       continue;
@@ -169,6 +173,7 @@ int Tracer::Run() {
     }
     Consume(id);
     threads_.erase(id);
+    placement_.Remove(id);
     early_.erase(id);
     held_.erase(id);
     if (id != root_) continue;
@@ -194,6 +199,14 @@ siginfo_t Tracer::Next() {
 bool Tracer::Quiet() const {
   return std::ranges::all_of(
       threads_, [&](const auto& thread) { return held_.contains(thread.first) || Tracee(thread.first).Asleep(); });
+}
+
+// Whether the processes form one line, in which each presumably waits for its child.
+bool Tracer::Serial() const {
+  std::set<pid_t> parents;
+  return std::ranges::all_of(threads_, [&](const auto& thread) {
+    return thread.first == thread.second.leader && parents.insert(thread.second.parent).second;
+  });
 }
 
 void Tracer::Stopped(pid_t id, int code) {
@@ -233,15 +246,20 @@ void Tracer::Born(pid_t parent, bool maybe_thread) {
   if (maybe_thread && tgkill(from.leader, id, 0) == 0) {
     threads_.emplace(id, Thread{from.process, from.leader});
   } else {
-    threads_.emplace(id, Thread{processes_, id});
+    threads_.emplace(id, Thread{processes_, id, from.leader});
     observer_.Forked(from.process, processes_++);
   }
+  placement_.Add(id);
+  placement_.Update(Serial());
   if (early_.erase(id)) Resume(id);
 }
 
 void Tracer::Executed(pid_t id) {
   Consume(id);  // The kernel refuses requests on a thread that took over its leader's id until it has been waited for.
-  if (const pid_t former = EventMessage(id); former != id) threads_.erase(former);
+  if (const pid_t former = EventMessage(id); former != id) {
+    threads_.erase(former);
+    placement_.Remove(former);
+  }
   Thread& thread = threads_.at(id);
   thread.pending.reset();
   const Tracee tracee(id);

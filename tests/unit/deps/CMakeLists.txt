@@ -1,0 +1,1 @@
+harnessgen_tests(deps_test deps)
