@@ -5,5 +5,5 @@ set_source_files_properties(command.cc PROPERTIES SKIP_PRECOMPILE_HEADERS ON COM
 
 harnessgen_program(harnessgen programs/harnessgen.cc cli cover)
 target_link_libraries(harnessgen PRIVATE deps)
-harnessgen_program(mkcheck programs/mkcheck.cc cli deps)
-harnessgen_program(fuzz_test programs/fuzz_test.cc cli deps)
+harnessgen_program(mkcheck programs/mkcheck.cc -Wl,--as-needed cli deps)
+harnessgen_program(fuzz_test programs/fuzz_test.cc -Wl,--as-needed cli deps)
