@@ -24,10 +24,16 @@ HG_EXTERN_ int hg_tears_down(void);
 HG_EXTERN_ int hg_require(int holds);
 HG_EXTERN_ void hg_bind(const char* name, const void* value);
 
+/* `harnessgen ct` gives these a meaning. */
+#ifndef HG_SPEC_ATTRIBUTES_
+#define HG_SPEC_ATTRIBUTES_
+#define HG_AGREE_ON_(value)
+#endif
+
 /* Begins the spec of a function. The parameters are the function's, and may be followed by further inputs. */
 #define HG_SPEC(result, function, ...)             \
   typedef __typeof__(result) hg_result_##function; \
-  HG_EXTERN_ void hg_spec_##function(__VA_ARGS__)
+  HG_EXTERN_ HG_SPEC_ATTRIBUTES_ void hg_spec_##function(__VA_ARGS__)
 
 /* Only inputs that meet the condition are valid. */
 #define HG_ASSUME(condition)                     \
@@ -44,24 +50,14 @@ HG_EXTERN_ void hg_bind(const char* name, const void* value);
 /* The pointer may be NULL. */
 #define HG_NULLABLE(pointer) HG_NOTE_("nullable", pointer)
 /* For `harnessgen ct`: the value, or what it points to, is no secret. */
-#define HG_PUBLIC(value) HG_NOTE_("public", value)
+#define HG_PUBLIC(value)       \
+  do {                         \
+    HG_NOTE_("public", value); \
+    HG_AGREE_ON_(value);       \
+  } while (0)
 
 /* For `harnessgen ct`, in a spec: the jumps at "FILE:LINE", or in "FUNCTION", may depend on secrets. */
 #define HG_DECLASSIFY_BRANCH(where) HG_NOTE_("declassify", where)
-/* For `harnessgen ct`, in the code: from here on these bytes are no secret. This is memcheck's client request to make
-   memory defined, which does nothing when it runs natively. */
-#define HG_DECLASSIFY_BYTES(pointer, size)                                                               \
-  do {                                                                                                   \
-    volatile unsigned long hg_request[6] = {0x4d430002};                                                 \
-    unsigned long hg_answer = 0;                                                                         \
-    hg_request[1] = (unsigned long)(pointer);                                                            \
-    hg_request[2] = (unsigned long)(size);                                                               \
-    __asm__ volatile("rol $3, %%rdi; rol $13, %%rdi; rol $61, %%rdi; rol $51, %%rdi; xchgq %%rbx, %%rbx" \
-                     : "+d"(hg_answer)                                                                   \
-                     : "a"(hg_request)                                                                   \
-                     : "cc", "memory");                                                                  \
-  } while (0)
-#define HG_DECLASSIFY(variable) HG_DECLASSIFY_BYTES(&(variable), sizeof(variable))
 
 /* Statements to run before and after each call. Tear-down goes from the last statement to the first. */
 #define HG_SETUP(...)                \
@@ -110,12 +106,30 @@ HG_EXTERN_ void hg_bind(const char* name, const void* value);
 #define HG_NULLABLE(pointer) ((void)(pointer))
 #define HG_PUBLIC(value) ((void)(value))
 #define HG_DECLASSIFY_BRANCH(where) ((void)0)
-#define HG_DECLASSIFY_BYTES(pointer, size) ((void)(pointer), (void)(size))
-#define HG_DECLASSIFY(variable) ((void)(variable))
 #define HG_SETUP(...) ((void)0)
 #define HG_TEARDOWN(...) ((void)0)
 #define HG_HANDLE(parameter, make, dispose) ((void)(parameter))
 #define HG_EXAMPLE(...) ((void)0)
 
 #endif
+
+/* For `harnessgen ct`, in the code: from here on these bytes are no secret. This is memcheck's client request to make
+   memory defined, which does nothing when it runs natively. */
+#if defined(__HARNESSGEN__) || defined(__HARNESSGEN_CC__)
+#define HG_DECLASSIFY_BYTES(pointer, size)                                                               \
+  do {                                                                                                   \
+    volatile unsigned long hg_request[6] = {0x4d430002};                                                 \
+    unsigned long hg_answer = 0;                                                                         \
+    hg_request[1] = (unsigned long)(pointer);                                                            \
+    hg_request[2] = (unsigned long)(size);                                                               \
+    __asm__ volatile("rol $3, %%rdi; rol $13, %%rdi; rol $61, %%rdi; rol $51, %%rdi; xchgq %%rbx, %%rbx" \
+                     : "+d"(hg_answer)                                                                   \
+                     : "a"(hg_request)                                                                   \
+                     : "cc", "memory");                                                                  \
+  } while (0)
+#else
+#define HG_DECLASSIFY_BYTES(pointer, size) ((void)(pointer), (void)(size))
+#endif
+#define HG_DECLASSIFY(variable) HG_DECLASSIFY_BYTES(&(variable), sizeof(variable))
+
 #endif

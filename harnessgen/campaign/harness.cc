@@ -104,7 +104,7 @@ fs::path AflLibraryFolder() {
               fuzzer->string());
 }
 
-void LinkHarness(const Linking& linking, Engine engine, const fs::path& binary) {
+void LinkHarness(const Linking& linking, std::optional<Engine> engine, const fs::path& binary) {
   Words command = {LlvmProgram("clang++"),
                    "-o",
                    binary,
@@ -115,9 +115,10 @@ void LinkHarness(const Linking& linking, Engine engine, const fs::path& binary) 
   const auto whole = [](const Words& libraries) {
     return Words{"-Wl,--whole-archive"} + libraries + Words{"-Wl,--no-whole-archive"};
   };
+  Words closing = {Library("state_end")};
+  if (engine) closing.push_back(Library(engine == Engine::kAfl ? "glue_afl" : "glue_libfuzzer"));
   command = command + whole({Library("state_begin")}) + Words(linking.objects.begin(), linking.objects.end()) +
-            linking.flags +
-            whole({Library("state_end"), Library(engine == Engine::kAfl ? "glue_afl" : "glue_libfuzzer")}) +
+            linking.flags + whole(closing) +
             Words{Library(linking.runtime), Library("runtime"), Library("glue"), Library("mutators"), "-lm"};
   for (const char* name : runtime::kWrapped) command.push_back(fmt::format("-Wl,--wrap={}", name));
   if (linking.sanitizers.find("address") != std::string::npos) {
@@ -127,7 +128,7 @@ void LinkHarness(const Linking& linking, Engine engine, const fs::path& binary) 
   }
   if (engine == Engine::kAfl) {
     command = command + Words{AflLibraryFolder() / "libAFLDriver.a", AflLibraryFolder() / "afl-compiler-rt.o"};
-  } else {
+  } else if (engine) {
     command.emplace_back("-fsanitize=fuzzer");
   }
   if (!linking.default_target.empty())

@@ -33,8 +33,8 @@ class MissingSymbols : public std::runtime_error {
   std::vector<std::string> names;
 };
 
-// Throws MissingSymbols if that is why it fails.
-void LinkHarness(const Linking& linking, Engine engine, const fs::path& binary);
+// With no engine, the runtime has to define main. Throws MissingSymbols if that is why it fails.
+void LinkHarness(const Linking& linking, std::optional<Engine> engine, const fs::path& binary);
 
 // Where AFL++ keeps its runtime. Throws, saying how to get it, if it is not installed.
 fs::path AflLibraryFolder();

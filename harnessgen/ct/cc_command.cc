@@ -6,6 +6,7 @@
 
 #include "harnessgen/ct/compile.h"
 #include "harnessgen/toolchain/error.h"
+#include "harnessgen/toolchain/installation.h"
 
 namespace harnessgen::ct {
 namespace {
@@ -74,9 +75,12 @@ int Relay(const Exit& exit) {
 
 }  // namespace
 
-int WrapCompiler(const Words& command) {
+int WrapCompiler(Words command) {
   if (command.empty() || command[0].starts_with('-')) {
     throw Error("cc needs a compiler, as in: make CC='harnessgen cc gcc'");
+  }
+  if (!Parse(command).sources.empty()) {  // So that HG_DECLASSIFY works in the project's own code.
+    command.insert(command.end(), {"-D__HARNESSGEN_CC__", "-idirafter", Resource("include")});
   }
   const CompilerCall call = Parse(command);
   if (!call.makes_objects || call.sources.empty()) Become(command);

@@ -8,6 +8,6 @@ namespace harnessgen::ct {
 cli::Command CcCommand();
 
 // `command` is the compiler and its arguments. Returns the compiler's exit status.
-int WrapCompiler(const std::vector<std::string>& command);
+int WrapCompiler(std::vector<std::string> command);
 
 }  // namespace harnessgen::ct

@@ -172,10 +172,10 @@ class Call {
 
 std::vector<uint64_t> ClientRequests(UntouchedCode& code, const ProbedProgram& probed) {
   std::vector<uint64_t> addresses;
-  for (const Unit& unit : probed.units()) {
-    for (uint32_t index = 0; index < unit.listing.statements.size(); ++index) {
-      if (!unit.listing.statements[index].instruction.client_request) continue;
-      if (const auto located = code.Locate({&unit, index})) addresses.push_back(located->address);
+  for (const Module& module : probed.modules()) {
+    for (uint32_t index = 0; index < module.listing.statements.size(); ++index) {
+      if (!module.listing.statements[index].instruction.client_request) continue;
+      if (const auto located = code.Locate({&module, index})) addresses.push_back(located->address);
     }
   }
   return addresses;

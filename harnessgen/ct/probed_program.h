@@ -6,7 +6,7 @@
 
 namespace harnessgen::ct {
 
-struct Unit {
+struct Module {
   LinkedObject object;
   Listing listing;
   ProbePlan plan;
@@ -17,12 +17,12 @@ struct Unit {
 
 // One instruction of the program.
 struct Spot {
-  const Unit* unit = nullptr;
+  const Module* module = nullptr;
   uint32_t index = 0;
 
-  const Statement& statement() const { return unit->listing.statements[index]; }
+  const Statement& statement() const { return module->listing.statements[index]; }
   const Instruction& instruction() const { return statement().instruction; }
-  const std::string& symbol() const { return unit->listing.symbols[statement().position.symbol]; }
+  const std::string& symbol() const { return module->listing.symbols[statement().position.symbol]; }
   auto operator<=>(const Spot&) const = default;
 };
 
@@ -31,16 +31,18 @@ class ProbedProgram {
   // Writes the objects with probes into `folder`.
   ProbedProgram(std::vector<LinkedObject> objects, Leakage leakage, const fs::path& folder, unsigned jobs);
 
-  const std::vector<Unit>& units() const { return units_; }
+  const std::vector<Module>& modules() const { return modules_; }
   uint32_t blocks() const { return end_.first_block; }
-  const Unit& UnitOf(uint32_t block) const;
+  const Module& ModuleOf(uint32_t block) const;
   const PlannedBlock& BlockOf(uint32_t block) const;
-  Spot ExitOf(uint32_t block) const { return {&UnitOf(block), BlockOf(block).last}; }
-  // The unit that the linker took a symbol from, or null.
-  const Unit* Definer(const std::string& symbol) const;
+  Spot ExitOf(uint32_t block) const { return {&ModuleOf(block), BlockOf(block).last}; }
+  // The module that the linker took a symbol from, or null.
+  const Module* Definer(const std::string& symbol) const;
+  // Likewise for the symbol as `user` names it, which may be one of its own.
+  const Module* Resolve(const Module& user, const std::string& symbol) const;
 
  private:
-  std::vector<Unit> units_;
+  std::vector<Module> modules_;
   Numbering end_;
 };
 

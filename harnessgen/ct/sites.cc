@@ -1,6 +1,6 @@
 #include "harnessgen/ct/sites.h"
 
-#include <deque>
+#include "harnessgen/spec/program.h"
 
 namespace harnessgen::ct {
 namespace {
@@ -27,44 +27,48 @@ Operands OperandsOf(const Decision& decision) {
 
 std::vector<Site> SitesOf(const ProbedProgram& program) {
   std::vector<Site> sites;
-  for (const Unit& unit : program.units()) {
-    for (const PlannedBlock& block : unit.plan.blocks) {
-      for (const Decision& decision : block.decisions) {
-        sites.push_back(
-            {RelationOf(decision.tested), OperandsOf(decision), decision.jumps ? Purpose::kBranch : Purpose::kValue});
-      }
+  for (uint32_t block = 0; block < program.blocks(); ++block) {
+    // No valid input takes the jump of an assumption that fails, so those of a spec only guide the search.
+    const bool in_spec = program.ExitOf(block).symbol().starts_with(kSpecPrefix);
+    for (const Decision& decision : program.BlockOf(block).decisions) {
+      sites.push_back({RelationOf(decision.tested), OperandsOf(decision),
+                       decision.jumps && !in_spec ? Purpose::kBranch : Purpose::kValue});
     }
   }
   NumberGoals(sites);
   return sites;
 }
 
-std::vector<Reach> ReachOf(const ProbedProgram& program, const std::string& symbol) {
-  struct Function {
-    Reach reach;
-    std::vector<std::string> callees;
+std::vector<Routine> RoutinesFrom(const ProbedProgram& program, const std::function<bool(const Routine&)>& is_root) {
+  std::vector<Routine> all;
+  std::map<std::pair<const Module*, std::string>, size_t> unvisited;
+  for (uint32_t block = 0, site = 0; block < program.blocks(); ++block) {
+    const Spot exit = program.ExitOf(block);
+    if (all.empty() || all.back().module != exit.module || all.back().symbol != exit.symbol()) {
+      unvisited[{exit.module, exit.symbol()}] = all.size();
+      all.push_back({exit.module, exit.symbol(), block, block, {site}});
+    }
+    all.back().end_block = block + 1;
+    all.back().reach.end = site += program.BlockOf(block).decisions.size();
+  }
+  std::vector<Routine> found;
+  const auto visit = [&](const Module* module, const std::string& symbol, uint32_t depth) {
+    if (const auto node = unvisited.extract({module, symbol}))
+      found.emplace_back(all[node.mapped()]).reach.depth = depth;
   };
-  std::map<std::pair<const Unit*, std::string>, Function> functions;
-  for (const Unit& unit : program.units()) {
-    uint32_t site = unit.numbering.first_site;
-    for (const PlannedBlock& block : unit.plan.blocks) {
-      const Spot exit{&unit, block.last};
-      Function& function = functions.try_emplace({&unit, exit.symbol()}, Function{{site}}).first->second;
-      function.reach.end = site += block.decisions.size();
-      if (block.transfer == Transfer::kDirect) function.callees.push_back(exit.instruction().target);
+  for (const Routine& routine : all) {
+    const Module* kept = program.Resolve(*routine.module, routine.symbol);
+    if (kept == routine.module && is_root(routine)) visit(kept, routine.symbol, 0);
+  }
+  for (size_t next = 0; next < found.size(); ++next) {
+    const Routine caller = found[next];
+    for (uint32_t block = caller.first_block; block < caller.end_block; ++block) {
+      if (program.BlockOf(block).transfer != Transfer::kDirect) continue;
+      const std::string& callee = program.ExitOf(block).instruction().target;
+      visit(program.Resolve(*caller.module, callee), callee, caller.reach.depth + 1);
     }
   }
-  std::vector<Reach> reach;
-  std::deque<std::tuple<const Unit*, std::string, uint32_t>> queue = {{nullptr, symbol, 0}};
-  for (; !queue.empty(); queue.pop_front()) {
-    const auto& [caller, name, depth] = queue.front();
-    const Unit* unit = caller && caller->object.symbols.contains(name) ? caller : program.Definer(name);
-    auto found = functions.extract({unit, name});
-    if (!found) continue;
-    reach.push_back({found.mapped().reach.begin, found.mapped().reach.end, depth});
-    for (const std::string& callee : found.mapped().callees) queue.emplace_back(unit, callee, depth + 1);
-  }
-  return reach;
+  return found;
 }
 
 }  // namespace harnessgen::ct

@@ -1,5 +1,7 @@
-// The decisions of the machine code, as the sites that the search aims at.
+// The decisions of the machine code, as the sites that the search aims at, and the routines that hold them.
 #pragma once
+
+#include <functional>
 
 #include "harnessgen/ct/probed_program.h"
 #include "mutators/model.h"
@@ -9,7 +11,15 @@ namespace harnessgen::ct {
 // In the order of Block::first_site. True is a jump that is taken, or a condition that holds.
 std::vector<Site> SitesOf(const ProbedProgram& program);
 
-// The sites of the functions that direct calls and jumps lead to from `symbol`.
-std::vector<Reach> ReachOf(const ProbedProgram& program, const std::string& symbol);
+// The blocks from one symbol to the next.
+struct Routine {
+  const Module* module = nullptr;
+  std::string symbol;
+  uint32_t first_block = 0, end_block = 0;
+  Reach reach;
+};
+
+// The roots, and the routines that direct calls and jumps lead to from them.
+std::vector<Routine> RoutinesFrom(const ProbedProgram& program, const std::function<bool(const Routine&)>& is_root);
 
 }  // namespace harnessgen::ct

@@ -65,18 +65,16 @@ std::string UntouchedCode::NameData(uint64_t address) {
 }
 
 uint64_t UntouchedCode::StartOf(Spot spot) const {
-  const auto own = spot.unit->object.symbols.find(spot.symbol());
-  if (own == spot.unit->object.symbols.end()) return 0;
-  if (own->second.address) return own->second.address;
-  const Unit* definer = program_.Definer(spot.symbol());
-  return definer ? definer->object.symbols.at(spot.symbol()).address : 0;
+  if (!spot.module->object.symbols.contains(spot.symbol())) return 0;
+  const Module* kept = program_.Resolve(*spot.module, spot.symbol());
+  return kept ? kept->object.symbols.at(spot.symbol()).address : 0;
 }
 
 // It reads the object and not the executable, in which the linker has replaced some instructions by others.
 const std::vector<uint32_t>& UntouchedCode::Offsets(Spot spot) {
   const Position position = spot.statement().position;
-  const auto code = AsBytes(spot.unit->object.symbols.at(spot.symbol()).code);
-  std::vector<uint32_t>& offsets = offsets_[{spot.unit, position.symbol}];
+  const auto code = AsBytes(spot.module->object.symbols.at(spot.symbol()).code);
+  std::vector<uint32_t>& offsets = offsets_[{spot.module, position.symbol}];
   size_t at = offsets.empty() ? 0 : offsets.back() + Decode(code.subspan(offsets.back()))->size;
   while (offsets.size() <= position.ordinal) {
     const std::optional<Decoded> decoded = Decode(code.subspan(at));
@@ -93,7 +91,7 @@ std::optional<Located> UntouchedCode::Locate(Spot spot) {
   if (!start || Offsets(spot).size() <= ordinal) return std::nullopt;
   const uint64_t offset = Offsets(spot)[ordinal];
   const Instruction compiled =
-      Decode(AsBytes(spot.unit->object.symbols.at(spot.symbol()).code).subspan(offset))->instruction;
+      Decode(AsBytes(spot.module->object.symbols.at(spot.symbol()).code).subspan(offset))->instruction;
   const Instruction& read = spot.instruction();
   const std::span<const uint8_t> code = image_->CodeAt(start + offset);
   const std::optional<Decoded> decoded = Decode(code);

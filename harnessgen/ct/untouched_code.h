@@ -11,6 +11,7 @@ struct Frame {
   std::string function, file;
   unsigned line = 0, column = 0;
 
+  std::string place() const { return file + ':' + std::to_string(line); }
   // In the C library's or a compiler's own headers.
   bool in_system() const;
 };
@@ -46,7 +47,7 @@ class UntouchedCode {
   const ProbedProgram& program_;
   fs::path executable_;
   std::unique_ptr<Image> image_;
-  std::map<std::pair<const Unit*, uint32_t>, std::vector<uint32_t>> offsets_;
+  std::map<std::pair<const Module*, uint32_t>, std::vector<uint32_t>> offsets_;
 };
 
 // The name of the function at an address of any executable, or nothing.

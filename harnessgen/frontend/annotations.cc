@@ -45,7 +45,7 @@ class Reader {
     if (const auto* call = dyn_cast<CallExpr>(statement)) {
       place_ = PlaceOf(context_, call->getBeginLoc());
       const std::string_view name = CalleeName(*call);
-      if (name == "hg_note") return Note(*call);
+      if (name == "hg_note") return Note(*call, always);
       if (name == "hg_require") return Assume(*call->getArg(0), always);
       if (name.starts_with("Austin__Assume")) return Austin(*call, name.ends_with("Array"), always);
     }
@@ -99,13 +99,27 @@ class Reader {
     }
   }
 
-  void Note(const CallExpr& call) {
+  // A number that is not always a whole input is left to ct's runtime, which compares its values in two calls.
+  void Public(const CallExpr& call, bool always) {
+    const Expr& value = *call.getArg(1);
+    const Path exact = PathOf(context_, value, false);
+    if (value.getType()->isArithmeticType() && (!always || exact.empty() || exact.back() == "*")) return;
+    const Path path = Input(call, 1);
+    const auto* address = dyn_cast<UnaryOperator>(value.IgnoreParenCasts());
+    if ((!always && !exact.empty()) || (address && isa<ArraySubscriptExpr>(address->getSubExpr()->IgnoreParens()))) {
+      Complain("all that a pointer or struct holds is public or none is; name its public numbers one by one");
+    }
+    Add({.kind = kPublic, .path = path});
+  }
+
+  void Note(const CallExpr& call, bool always) {
     const std::string what = Text(call, 0);
     if (what == "string")
       Add({.kind = kString, .path = Pointer(call, 1), .longest = Count(call, 2, "the longest length")});
     if (what == "output") Add({.kind = kOutput, .path = Pointer(call, 1)});
     if (what == "nullable") Add({.kind = kNullable, .path = Pointer(call, 1)});
-    if (what == "public") Add({.kind = kPublic, .path = Input(call, 1)});
+    if (what == "public") Public(call, always);
+    if (what == "declassify") Add({.kind = kDeclassified, .text = Text(call, 1)});
     if (what == "setup") Add({.kind = kSetUp, .text = Text(call, 1)});
     if (what == "teardown") Add({.kind = kTearDown, .text = Text(call, 1)});
     if (what == "handle")

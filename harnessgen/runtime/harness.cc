@@ -16,6 +16,8 @@ extern const hg_target* const __start_hg_targets[];
 extern const hg_target* const __stop_hg_targets[];
 [[gnu::weak]] extern const hg_target hg_default_target;  // Set at link time, for an emitted binary.
 extern const char hg_sites[];
+// A check that completes a model after the glue was compiled defines this.
+[[gnu::weak]] const char* hg_final_model(const char* target);
 }
 
 namespace harnessgen::runtime {
@@ -37,12 +39,14 @@ const hg_target& ChooseTarget() {
 
 Harness::Harness(const hg_target& target)
     : target_(target),
-      model_(ReadModel(target.model, hg_sites)),
+      model_(ReadModel(model_text(), hg_sites)),
       codec_(model_),
       arguments_(model_.shapes[0].size / sizeof(Line) + 1),
       results_(model_.shapes[model_.results].size / sizeof(Line) + 1) {
   execution.sites = model_.sites.data();
 }
+
+std::string_view Harness::model_text() const { return hg_final_model ? hg_final_model(target_.name) : target_.model; }
 
 std::string_view Harness::sites_text() const { return hg_sites; }
 

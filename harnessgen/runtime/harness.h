@@ -28,7 +28,7 @@ class Harness final : public Target {
   Aftermath* aftermath() const { return aftermath_; }  // Null unless this execution is observed.
 
   const Model& model() const override { return model_; }
-  std::string_view model_text() const override { return target_.model; }
+  std::string_view model_text() const override;
   std::string_view sites_text() const override;
   void ConfineTo(std::vector<std::string> folders) override { confinement_ = std::move(folders); }
   void Execute(const Request& request, Trace& trace, Aftermath* aftermath) override;

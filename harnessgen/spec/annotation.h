@@ -37,9 +37,10 @@ struct Annotation {
     kString,
     kOutput,
     kPublic,
-    kSetUp,     // `text`
-    kTearDown,  // `text`
-    kHandle,    // Made by `text` and disposed of by `disposal`.
+    kDeclassified,  // The jumps at the place that `text` names.
+    kSetUp,         // `text`
+    kTearDown,      // `text`
+    kHandle,        // Made by `text` and disposed of by `disposal`.
     kExample,
   };
 

@@ -1,6 +1,7 @@
 #include "harnessgen/campaign/tools.h"
 #include "harnessgen/cli/check.h"
 #include "harnessgen/cover/check.h"
+#include "harnessgen/ct/check.h"
 #include "harnessgen/deps/check.h"
 
 int main(int argc, char** argv) {
@@ -8,6 +9,7 @@ int main(int argc, char** argv) {
   const std::vector<cli::Check> checks = {
       // One to a line.
       cover::MakeCheck(),
+      ct::MakeCheck(),
       deps::MakeCheck(),
   };
   cli::Command program = cli::Program(checks);

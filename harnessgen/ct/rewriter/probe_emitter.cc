@@ -236,7 +236,7 @@ class Emitter final : public CodeStreamer {
     return getContext().getOrCreateSymbol(".Lharnessgen_jump" + llvm::Twine(block));
   }
 
-  // Writes the descriptor of the block that begins here. It shares the fate of the code's COMDAT group.
+  // Writes the descriptor of the block that begins here. The linker keeps or drops it with the code's section.
   void Describe(uint32_t index) {
     const PlannedBlock& block = plan_.blocks[index];
     const Instruction& exit = listing_.statements[block.last].instruction;
@@ -245,9 +245,9 @@ class Emitter final : public CodeStreamer {
     const auto& text = *static_cast<const llvm::MCSectionELF*>(getCurrentSectionOnly());
     const llvm::StringRef group = text.getGroup() ? text.getGroup()->getName() : "";
     pushSection();
-    switchSection(getContext().getELFSection(".harnessgen.blocks", llvm::ELF::SHT_PROGBITS,
-                                             llvm::ELF::SHF_ALLOC | (text.getFlags() & llvm::ELF::SHF_GROUP), 0, group,
-                                             text.isComdat()));
+    switchSection(getContext().getELFSection(
+        ".harnessgen.blocks", llvm::ELF::SHT_PROGBITS, llvm::ELF::SHF_ALLOC | (text.getFlags() & llvm::ELF::SHF_GROUP),
+        0, group, text.isComdat(), sections_.try_emplace(&text, sections_.size()).first->second, nullptr));
     emitValueToAlignment(llvm::Align(alignof(Block)), 0, 1, 0);
     emitLabel(descriptor_ = getContext().createTempSymbol());
     const Block numbers{.number = numbering_.first_block + index,
@@ -274,6 +274,7 @@ class Emitter final : public CodeStreamer {
   const Numbering numbering_;
   std::vector<uint32_t> first_sites_;
   std::map<uint32_t, std::vector<Step>>::const_iterator next_ = plan_.steps.begin();
+  std::map<const llvm::MCSection*, unsigned> sections_;
   uint32_t event_ = 0;
   std::vector<llvm::MCInst> held_;
   const llvm::MCInst* original_ = nullptr;
@@ -282,6 +283,17 @@ class Emitter final : public CodeStreamer {
 };
 
 }  // namespace
+
+std::string StringsObject(const std::map<std::string, std::string>& strings) {
+  std::string text = ".section .note.GNU-stack,\"\",@progbits\n.section .rodata\n";
+  for (const auto& [symbol, content] : strings) {
+    text += fmt::format(".globl {0}\n{0}: .asciz \"", symbol);
+    for (const uint8_t byte : content)
+      text += std::isalnum(byte) || byte == ' ' ? std::string(1, byte) : fmt::format("\\{:03o}", byte);
+    text += "\"\n";
+  }
+  return EmitProbes(text, {}, {}, {}, {});
+}
 
 std::string EmitProbes(const std::string& assembly, const Listing& listing, const ProbePlan& plan, Numbering numbering,
                        const std::vector<std::string>& modelled) {

@@ -14,4 +14,7 @@ struct Numbering {
 std::string EmitProbes(const std::string& assembly, const Listing& listing, const ProbePlan& plan, Numbering numbering,
                        const std::vector<std::string>& modelled);
 
+// An object file in which each symbol stands for a constant string.
+std::string StringsObject(const std::map<std::string, std::string>& strings);
+
 }  // namespace harnessgen::ct

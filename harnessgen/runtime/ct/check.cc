@@ -18,8 +18,17 @@ namespace {
 using runtime::Escape;
 using runtime::execution;
 
+Settings& OwnSettings() {
+  static auto* const settings = new Settings(ReadSettings(harnessgen_ct_settings));
+  return *settings;
+}
+
+// It is opened before the process is confined.
+const char* const ledger_path = std::getenv(kLedgerVariable);
+Ledger* const ledger = new Ledger(ledger_path ? ledger_path : "");
+
 uint64_t KeyOf(const Found& found) {
-  const auto [block, word, model] = found.place;
+  const auto [block, word, model] = found.point;
   return uint64_t{block} << 36 | uint64_t{word} << 10 | (model + 1) << 1 | found.forced;
 }
 
@@ -36,7 +45,7 @@ class Check {
   explicit Check(runtime::Harness& harness) : harness_(harness) { runtime::Arguments::Get().FixStarts(); }
 
   void Run(ByteView raw) {
-    if (examines_) return Examine(harness_.model(), runner_, ledger_);
+    if (examines_) return ExamineLedger();
     if (!runtime::Armed()) return Expose(raw);
     verdict_.clear();
     const ByteView input = twins_.Of(raw);
@@ -44,14 +53,17 @@ class Check {
     const size_t limit = completed_ ? 2 * std::bit_ceil<size_t>(execution.steps_left) : kMaxTraceWords;
     runner_.Limit(limit);
     const Call first = runner_.First(input);
-    const bool news = feedback_.Read(first, twins_.only_marks() ? MarkedFrom() : 0, *execution.trace);
+    const bool news = Observe(first);
     execution.steps_left -= static_cast<int64_t>(first.set_up.size() + first.words.size());
     if (first.ending == Ending::kFault || first.ending == Ending::kGuess) NoteCrash(first, input);
+    if (first.ending == Ending::kRejected && !completed_ && rejecters_.insert(first.last_block()).second) {
+      ledger_.Add({.kind = Note::Kind::kRejected, .point = {first.last_block()}});
+    }
     if (first.ending == Ending::kSlow && limit >= Search::kLongSteps) Count(ledger_.counts().too_long);
-    if (first.began && first.ending != Ending::kShort && (first.ending != Ending::kSlow || news)) {
+    if (first.valid() && first.ending != Ending::kShort && (first.ending != Ending::kSlow || news)) {
       TryTwins(input, first, news || !completed_);
     }
-    completed_ |= first.completed();
+    if (first.completed() && !std::exchange(completed_, true)) ledger_.counts().completed = true;
     if (alone_) Warn();
     // Every goal is met once the verdict is known and no branch is left to reach.
     if (leaks_ && mailbox_ && mailbox_->unmet_branches == 0) mailbox_->stop_when_stalled = true;
@@ -59,10 +71,29 @@ class Check {
   }
 
  private:
+  // No search has run the pair of a replay, so nothing has yet counted it or looked for code that runs unobserved.
+  void ExamineLedger() {
+    runner_.Limit(kMaxTraceWords);
+    for (const auto& [note, pair] : ledger_.Notes()) {
+      if (note.kind != Note::Kind::kSaved) continue;
+      Count(ledger_.counts().pairs, std::ranges::all_of(pair, [&](const Bytes& input) {
+              twins_.Of(input);
+              Observe(runner_.First(input));
+              return runner_.first().completed();
+            }));
+    }
+    Examine(harness_.model(), runner_, ledger_);
+  }
+
+  bool Observe(const Call& call) {
+    return feedback_.Read(call, twins_.only_marks() ? MarkedFrom() : 0, *execution.trace);
+  }
+
   // An input that goes somewhere new may be the only one that ever does, so it gets all its twins at once. Alone, the
   // harness takes them from the input's hash, so that the file of a crash is enough to repeat it.
   void TryTwins(ByteView input, const Call& first, bool all) {
     if (!twins_.has_secrets() || (twins_.only_marks() && MarkedFrom() == SIZE_MAX)) return;
+    if (switch_ && harness_.arguments()[switch_->offset] == 0) return;
     ledger_.counts().varied.store(true, std::memory_order_relaxed);
     const size_t most = std::clamp<size_t>(1'000'000 / (first.words.size() + 1), 4, 64);
     const uint64_t hash =
@@ -75,8 +106,8 @@ class Check {
       Random random(alone_ ? hash + turn_ % most : turn_);
       twins_.Make(random, twin_);
       Compare(input);
-      if (!runner_.second().began && !alone_ && twins_.Borrow(twin_)) Compare(input);
-      pairs += first.completed() && runner_.second().began && !std::ranges::equal(input, twin_);
+      if (!runner_.second().valid() && !alone_ && twins_.Borrow(twin_)) Compare(input);
+      pairs += first.completed() && runner_.second().valid() && !std::ranges::equal(input, twin_);
     }
     twins_.Lend();
     Count(ledger_.counts().pairs, pairs);
@@ -108,21 +139,20 @@ class Check {
 
   void NoteCrash(const Call& call, ByteView input) {
     if (ledger_.counts().crashed++ > 0) return;
-    const Words words = call.began ? call.words : call.set_up;
-    ledger_.Add({.kind = Note::Kind::kCrash, .place = {words.empty() ? 0 : BlockAt(&words.back()).number}}, input);
+    ledger_.Add({.kind = Note::Kind::kCrash, .point = {call.last_block()}}, input);
   }
 
-  std::string LineOf(const Place& place) const {
-    const auto line = settings_.lines.find({place.block, place.model < 0 ? place.word : 0});
+  std::string LineOf(const Point& point) const {
+    const auto line = settings_.lines.find({point.block, point.model < 0 ? point.word : 0});
     return line != settings_.lines.end() ? line->second : harness_.target().name;
   }
 
   // The engine's adapter runs a faulting input again without a guard, which leads to Expose.
   [[noreturn]] void Convict(const Found& found, const InputPair& pair) {
-    const std::string what = found.place.model >= 0 ? "the time of a library call"
-                             : found.place.word     ? "an address or an operand"
+    const std::string what = found.point.model >= 0 ? "the time of a library call"
+                             : found.point.word     ? "an address or an operand"
                                                     : "a jump";
-    verdict_ = "ASSERTION FAILED: a secret decides " + what + " at " + LineOf(found.place) + "\n  input 1  " +
+    verdict_ = "ASSERTION FAILED: a secret decides " + what + " at " + LineOf(found.point) + "\n  input 1  " +
                Hex(pair[0]) + "\n  input 2  " + Hex(pair[1]) + "\n";
     Escape(Ending::kFault, KeyOf(found));
   }
@@ -144,8 +174,8 @@ class Check {
     const std::vector<NotedPair> notes = ledger_.Notes();
     for (; warned_ < notes.size(); ++warned_) {
       const Note& note = notes[warned_].note;
-      if (note.kind == Note::Kind::kCrash) continue;
-      std::fprintf(stderr, "harnessgen: %s: %s, so leaks may go unnoticed\n", LineOf(note.place).c_str(),
+      if (note.kind == Note::Kind::kCrash || note.kind == Note::Kind::kRejected) continue;
+      std::fprintf(stderr, "harnessgen: %s: %s, so leaks may go unnoticed\n", LineOf(note.point).c_str(),
                    note.kind == Note::Kind::kUnstable ? "two identical calls differ" : "code runs unobserved");
     }
   }
@@ -153,16 +183,16 @@ class Check {
   static constexpr size_t kUsualTwins = 8, kQuietPerTwin = 2'000'000;
 
   runtime::Harness& harness_;
-  Settings settings_ = ReadSettings(harnessgen_ct_settings);
-  const char* const ledger_path_ = std::getenv(kLedgerVariable);
-  const bool alone_ = !ledger_path_, examines_ = std::getenv(kExamineVariable);
+  Settings& settings_ = OwnSettings();
+  const bool alone_ = !ledger_path, examines_ = std::getenv(kExamineVariable);
   Mailbox* const mailbox_ = alone_ ? nullptr : Mailbox::Inherited();
-  Ledger ledger_{alone_ ? "" : ledger_path_};
+  const Ledger& ledger_ = *ledger;
   PairRunner runner_{harness_, settings_.leakage, settings_.declassified_jumps[harness_.target().name]};
   Feedback feedback_{harness_.model(), ledger_};
   Twins twins_{harness_.model()};
+  const Member* const switch_ = SwitchOf(harness_.model());
   Bytes twin_;
-  std::unordered_set<uint64_t> known_;
+  std::unordered_set<uint64_t> known_, rejecters_;
   uint64_t turn_ = 0, quiet_ = 0, warned_ = 0, warned_bytes_ = 0;
   bool completed_ = false, leaks_ = false;
   std::string verdict_;
@@ -170,6 +200,10 @@ class Check {
 
 }  // namespace
 }  // namespace harnessgen::ct
+
+extern "C" const char* hg_final_model(const char* target) {
+  return harnessgen::ct::OwnSettings().models[target].c_str();
+}
 
 void harnessgen::runtime::RunCheck(Harness& harness, ByteView input) {
   static auto* const check = new ct::Check(harness);

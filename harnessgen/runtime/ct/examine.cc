@@ -1,8 +1,7 @@
-// What follows the search: from the first pair that differed at each place, to a minimised pair for every leak.
+// What follows the search: from the first pair that differed at each point, to a minimised pair for every leak.
 #include <map>
 
 #include "harnessgen/runtime/ct/pair.h"
-#include "harnessgen/runtime/ct/recorder.h"
 #include "harnessgen/runtime/ct/twin.h"
 
 namespace harnessgen::ct {
@@ -10,14 +9,14 @@ namespace {
 
 constexpr size_t kEffortPerLeak = 10'000'000, kEffortInAll = 200'000'000;
 
-// The values that a place has each time that its block runs.
-std::vector<Word> ValuesAt(Words words, const Place& place) {
+// The values that a point has each time that its block runs.
+std::vector<Word> ValuesAt(Words words, const Point& point) {
   std::vector<Word> values;
   for (size_t at = 0, after = 0; at < words.size(); at = after) {
     const Block& block = BlockAt(&words[at]);
     after = at + block.words;
-    if (block.transfer == Transfer::kModel || block.number != place.block) continue;
-    const size_t index = (place.model >= 0 || place.word == 0 ? after : at) + place.word;
+    if (block.transfer == Transfer::kModel || block.number != point.block) continue;
+    const size_t index = (point.model >= 0 || point.word == 0 ? after : at) + point.word;
     if (index < words.size()) values.push_back(words[index]);
   }
   return values;
@@ -31,7 +30,7 @@ class Examiner {
   void Run() {
     std::set<InputPair> pairs;
     for (const auto& [note, pair] : ledger_.Notes()) {
-      if (note.kind == Note::Kind::kSuspect) pairs.insert(pair);
+      if (note.kind == Note::Kind::kSuspect || note.kind == Note::Kind::kSaved) pairs.insert(pair);
     }
     std::vector<InputPair> diverging;
     for (const InputPair& pair : pairs) {
@@ -59,11 +58,11 @@ class Examiner {
     return unstable.empty();
   }
 
-  // The first difference at each place. One that only steering shows counts if the calls, left alone, differ there too.
-  std::map<Place, Found> Leaks(const InputPair& pair, bool steer) {
+  // The first difference at each point. One that only steering shows counts if the calls, left alone, differ there too.
+  std::map<Point, Found> Leaks(const InputPair& pair, bool steer) {
     runner_.First(pair[0]);
-    std::map<Place, Found> leaks;
-    for (const Found& found : runner_.Second(pair[1], steer)) leaks.emplace(found.place, found);
+    std::map<Point, Found> leaks;
+    for (const Found& found : runner_.Second(pair[1], steer)) leaks.emplace(found.point, found);
     if (!steer) return leaks;
     runner_.Second(pair[1]);
     std::erase_if(leaks, [&](const auto& leak) {
@@ -79,10 +78,10 @@ class Examiner {
   // Returns whether the calls went different ways.
   bool Collect(const InputPair& pair, bool steer) {
     bool diverged = false;
-    for (const auto& [place, found] : Leaks(pair, steer)) {
-      const auto [known, fresh] = open_.try_emplace(place, Witness{pair, found.forced, steer});
+    for (const auto& [point, found] : Leaks(pair, steer)) {
+      const auto [known, fresh] = open_.try_emplace(point, Witness{pair, found.forced, steer});
       if (known->second.forced && !found.forced) known->second = {pair, false, steer};
-      diverged |= place.word == 0;
+      diverged |= point.word == 0;
     }
     return diverged;
   }
@@ -103,15 +102,15 @@ class Examiner {
 
   // Minimises the pair of one leak. The result serves for all others that it shows as well.
   void Settle() {
-    const auto [place, witness] = *open_.begin();
+    const auto [point, witness] = *open_.begin();
     const bool steer = witness.forced && witness.steered;
     runner_.First(witness.pair[0]);
     const size_t cost = runner_.first().words.size() + kWordsPerCall;
     const size_t attempts = std::min(Affordable(kEffortPerLeak / (steer ? 32 : 1), 24, 2000), effort_left_ / cost);
     const InputPair pair = Minimize(model_, witness.pair, attempts, [&](const InputPair& candidate) {
       effort_left_ -= std::min(effort_left_, cost);
-      const std::map<Place, Found> leaks = Leaks(candidate, steer);
-      return leaks.contains(place) && leaks.at(place).forced <= witness.forced &&
+      const std::map<Point, Found> leaks = Leaks(candidate, steer);
+      return leaks.contains(point) && leaks.at(point).forced <= witness.forced &&
              (!witness.forced || runner_.second().completed());
     });
     for (const auto& [shown, found] : Leaks(pair, steer)) {
@@ -120,22 +119,22 @@ class Examiner {
       ledger_.Add(runner_.NoteOf(Note::Kind::kLeak, found), pair[0], pair[1]);
       open_.erase(open);
     }
-    open_.erase(place);
+    open_.erase(point);
   }
 
   const Model& model_;
   PairRunner& runner_;
   const Ledger& ledger_;
-  std::map<Place, Witness> open_;
+  std::map<Point, Witness> open_;
   size_t effort_left_ = kEffortInAll;
 };
 
 }  // namespace
 
 void Examine(const Model& model, PairRunner& runner, const Ledger& ledger) {
-  runner.Limit(kMaxTraceWords);
   runner.BeThorough(true);
   Examiner(model, runner, ledger).Run();
+  ledger.counts().examined = true;
 }
 
 }  // namespace harnessgen::ct

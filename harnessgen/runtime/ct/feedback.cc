@@ -4,11 +4,17 @@
 
 #include "harnessgen/runtime/ct/models.h"
 
+extern "C" void hg_agree_on(const void* value, unsigned long size);
+
 namespace harnessgen::ct {
 namespace {
 
 // Alignment may put padding between a function's address and its first block.
 constexpr uint64_t kMaxPadding = 64;
+
+// What annotations and stubs call in the runtime.
+const uint64_t kOwnFunctions[] = {reinterpret_cast<uint64_t>(hg_sets_up), reinterpret_cast<uint64_t>(hg_require),
+                                  reinterpret_cast<uint64_t>(hg_stub_result), reinterpret_cast<uint64_t>(hg_agree_on)};
 
 bool Holds(const Decision& decision, uint64_t left, uint64_t right) {
   const auto code = static_cast<uint8_t>(decision.tested);
@@ -68,7 +74,7 @@ uint64_t ThroughLinkageTable(uint64_t target) {
 
 void Feedback::NoteOnce(Note::Kind kind, const Block& block, uint64_t address) {
   if (!noted_.emplace(block.number, address).second) return;
-  Note note{.kind = kind, .place = {block.number}, .address = address};
+  Note note{.kind = kind, .point = {block.number}, .address = address};
   Dl_info info{};
   if (address && dladdr(reinterpret_cast<void*>(address), &info) && (info.dli_sname || address > UINT32_MAX)) {
     std::string_view(info.dli_sname ? info.dli_sname : info.dli_fname).copy(note.name.data(), note.name.size() - 1);
@@ -82,6 +88,7 @@ void Feedback::CheckTransfer(const Word* header, const Block* next) {
   if (block.transfer == Transfer::kIndirect) std::memcpy(&target, header + block.words - 2, sizeof target);
   if (next && (next->transfer == Transfer::kModel || next->code - target < kMaxPadding)) return;
   if (next && next->code - ThroughLinkageTable(target) < kMaxPadding) return;
+  if (std::ranges::count(kOwnFunctions, target)) return;
   const bool conditional = block.transfer == Transfer::kDirect && block.jump;
   if (next && conditional && next->number == block.number + 1) return;
   NoteOnce(Note::Kind::kUnobserved, block, target);

@@ -14,26 +14,27 @@ namespace harnessgen::ct {
 inline constexpr char kLedgerVariable[] = "HARNESSGEN_CT_LEDGER", kExamineVariable[] = "HARNESSGEN_CT_EXAMINE";
 
 // One word of one block, wherever it comes in a trace.
-struct Place {
+struct Point {
   uint32_t block = 0, word = 0;
   int32_t model = -1;
 
-  auto operator<=>(const Place&) const = default;
+  auto operator<=>(const Point&) const = default;
 };
 
 struct Note {
   enum class Kind : uint8_t {
     kSuspect,     // The search saw the calls differ here.
+    kSaved,       // The pair of an earlier finding.
     kLeak,        // Likewise, with a minimised pair.
     kUnstable,    // Two identical calls differ here.
     kUnobserved,  // The block goes to `address`, where there are no probes.
     kUnknown,     // It holds an instruction that is not understood.
     kCrash,       // In this block, or in what it calls.
-
+    kRejected,    // It ends in an assumption that failed, before any input was valid.
   };
 
   Kind kind = Kind::kSuspect;
-  Place place;
+  Point point;
   bool cache = false;
   bool forced = false;  // The second call had been steered, or given declassified values, by then.
   Context context;
@@ -55,7 +56,9 @@ class Ledger {
 
   struct Counts {
     std::atomic<uint64_t> pairs, crashed, too_long, suspects, note_bytes;
-    std::atomic<bool> varied;  // Some input had a secret.
+    std::atomic<bool> completed;  // Some call ran to its end.
+    std::atomic<bool> varied;     // Some input had a secret.
+    std::atomic<bool> examined;   // Each suspect has become a leak, or has been cleared.
   };
 
   // Makes the file if it is not there. With an empty path, nobody else sees the ledger.

@@ -13,6 +13,8 @@ namespace {
 constexpr int64_t kNanosecondsPerCall = 4'000'000'000;
 constexpr size_t kMaxSteered = 64;
 
+uint64_t agreed;  // A hash of the public numbers that the spec has named in this call.
+
 // The block that a crash interrupted has not written all its words, so only its header is kept.
 Words UpToLastHeader(Words words) {
   size_t last = 0;
@@ -21,6 +23,15 @@ Words UpToLastHeader(Words words) {
 }
 
 }  // namespace
+
+uint32_t Call::last_block() const {
+  const Words all = began && !words.empty() ? words : set_up;
+  uint32_t number = 0;
+  for (size_t at = 0; at < all.size(); at += BlockAt(&all[at]).words) {
+    if (BlockAt(&all[at]).transfer != Transfer::kModel) number = BlockAt(&all[at]).number;
+  }
+  return number;
+}
 
 PairRunner::PairRunner(runtime::Harness& harness, Leakage leakage, std::set<uint32_t> declassified_jumps)
     : harness_(harness), leakage_(leakage), declassified_jumps_(std::move(declassified_jumps)) {
@@ -31,10 +42,13 @@ PairRunner::PairRunner(runtime::Harness& harness, Leakage leakage, std::set<uint
 void PairRunner::Run(int which, ByteView input, Call& call) {
   call = {};
   bool returned = false;
+  agreed = 0;
   BeginSetUp(which, limit_);
   auto body = [&] {
     // A variable that points into the heap must not outlive it.
     harness_.SetUp(input, ResetHeap() || thorough_);
+    if (which == 0) first_agreed_ = agreed;
+    if (agreed != first_agreed_) runtime::Escape(Ending::kRejected, 0);
     call.set_up = BeginCall();
     call.began = true;
     if (!steered_.empty()) BeginSteering(steered_, first_.words);
@@ -63,9 +77,9 @@ const std::vector<Found>& PairRunner::Second(ByteView input, bool steer) {
   steered_.clear();
   found_.clear();
   // Each round follows the first call past one more jump, and finds what differs up to the next.
-  for (size_t known_to = 0; first_.began;) {
+  for (size_t known_to = 0; first_.valid();) {
     Run(1, input, second_);
-    if (!second_.began) break;
+    if (!second_.valid()) break;
     Compare(first_.words, second_.words, leakage_, differences_);
     const Block* diverged = nullptr;
     for (const Difference& difference : differences_) {
@@ -99,7 +113,12 @@ std::vector<Found> PairRunner::Instabilities(const InputPair& pair, size_t round
 }
 
 Note PairRunner::NoteOf(Note::Kind kind, const Found& found) const {
-  return {kind, found.place, found.cache, found.forced, ContextOf(first_.words, found.at)};
+  return {kind, found.point, found.cache, found.forced, ContextOf(first_.words, found.at)};
 }
 
 }  // namespace harnessgen::ct
+
+extern "C" void hg_agree_on(const void* value, unsigned long size) {
+  using namespace harnessgen;
+  ct::agreed = Random(ct::agreed ^ LoadBits(static_cast<const uint8_t*>(value), std::min(size, 8UL))).Bits();
+}

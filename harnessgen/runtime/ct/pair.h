@@ -13,15 +13,18 @@ inline constexpr size_t kWordsPerCall = 300;
 
 struct Call {
   Words set_up, words;  // They last until the same call of the next pair.
-  bool began = false;   // The set-up accepted the input.
+  bool began = false;   // The set-up ran to its end.
   Ending ending = Ending::kReturned;
   uint64_t cause = 0;
 
+  // The number of the block at which it stopped.
+  uint32_t last_block() const;
+  bool valid() const { return began && ending != Ending::kRejected; }
   bool completed() const { return ending == Ending::kReturned || ending == Ending::kExited; }
 };
 
 struct Found {
-  Place place;
+  Point point;
   bool cache = false, forced = false;
   uint32_t at = 0;  // In the first call's trace.
 };
@@ -52,6 +55,7 @@ class PairRunner {
   Leakage leakage_;
   std::set<uint32_t> declassified_jumps_;
   size_t limit_ = 0;
+  uint64_t first_agreed_ = 0;
   bool thorough_ = false;
   Call first_, second_;
   std::vector<const Block*> steered_;

@@ -8,11 +8,14 @@ namespace harnessgen::ct {
 std::string WriteSettings(const Settings& settings) {
   std::ostringstream out;
   out << (settings.leakage == Leakage::kCache) << '\n';
+  for (const auto& [target, model] : settings.models) {
+    out << "model " << std::quoted(target) << ' ' << std::quoted(model) << '\n';
+  }
   for (const auto& [target, blocks] : settings.declassified_jumps) {
-    for (const uint32_t block : blocks) out << "jump " << block << " 0 " << std::quoted(target) << '\n';
+    for (const uint32_t block : blocks) out << "jump " << std::quoted(target) << ' ' << block << '\n';
   }
   for (const auto& [place, line] : settings.lines) {
-    out << "line " << place.first << ' ' << place.second << ' ' << std::quoted(line) << '\n';
+    out << "line " << std::quoted(line) << ' ' << place.first << ' ' << place.second << '\n';
   }
   return out.str();
 }
@@ -22,13 +25,11 @@ Settings ReadSettings(const std::string& text) {
   bool cache = false;
   in >> cache;
   Settings settings{.leakage = cache ? Leakage::kCache : Leakage::kAddress};
-  std::string kind, name;
-  for (uint32_t block = 0, word = 0; in >> kind >> block >> word >> std::quoted(name);) {
-    if (kind == "jump") {
-      settings.declassified_jumps[name].insert(block);
-    } else {
-      settings.lines[{block, word}] = name;
-    }
+  for (std::string kind, name; in >> kind >> std::quoted(name);) {
+    uint32_t block = 0, word = 0;
+    if (kind == "model") in >> std::quoted(settings.models[name]);
+    if (kind == "jump" && in >> block) settings.declassified_jumps[name].insert(block);
+    if (kind == "line" && in >> block >> word) settings.lines[{block, word}] = name;
   }
   return settings;
 }

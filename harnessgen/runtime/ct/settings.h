@@ -11,6 +11,7 @@ namespace harnessgen::ct {
 
 struct Settings {
   Leakage leakage = Leakage::kAddress;
+  std::map<std::string, std::string> models;  // For each target. The glue was compiled too early to have all of it.
   std::map<std::string, std::set<uint32_t>> declassified_jumps;  // For each target, the blocks that they end.
   std::map<std::pair<uint32_t, uint32_t>, std::string> lines;    // FILE:LINE of a block's word, if it runs alone.
 };

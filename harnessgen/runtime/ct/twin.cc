@@ -5,7 +5,7 @@
 namespace harnessgen::ct {
 namespace {
 
-constexpr std::string_view kMarksName = "(marked)";
+constexpr std::string_view kSwitchName = "(twins)", kMarksName = "(marked)";
 
 void Randomize(Random& random, uint8_t* at, size_t bytes) {
   for (; bytes >= 8; at += 8, bytes -= 8) StoreBits(at, 8, random.Bits());
@@ -27,22 +27,40 @@ bool HasSecretLength(const Model& model, const Sample& sample, uint32_t field) {
   });
 }
 
+uint32_t AddShape(Model& model, const Shape& shape) {
+  model.shapes.push_back(shape);
+  return model.shapes.size() - 1;
+}
+
+void AddArgument(Model& model, std::string_view name, const Shape& shape) {
+  const uint32_t index = AddShape(model, shape);
+  model.shapes[0].members.push_back({.name = std::string(name), .shape = index, .offset = model.shapes[0].size});
+  model.shapes[0].size += shape.size;
+}
+
+const Member* FindArgument(const Model& model, std::string_view name) {
+  const auto found = std::ranges::find(model.shapes[0].members, name, &Member::name);
+  return found == model.shapes[0].members.end() ? nullptr : &*found;
+}
+
 }  // namespace
 
-void AddMarks(Model& model) {
-  const auto byte = static_cast<uint32_t>(model.shapes.size());
-  model.shapes.push_back(IntegerShape(1, false));
-  model.shapes.push_back(
-      {.kind = Kind::kArray, .size = kMarkBytes, .element = byte, .min_count = kMarkBytes, .max_count = kMarkBytes});
-  Shape& arguments = model.shapes[0];
-  arguments.members.push_back({.name = std::string(kMarksName), .shape = byte + 1, .offset = arguments.size});
-  arguments.size += kMarkBytes;
+void AddSwitch(Model& model) {
+  Shape byte = IntegerShape(1, false);
+  byte.is_public = true;
+  AddArgument(model, kSwitchName, byte);
 }
 
-const Member* MarksOf(const Model& model) {
-  const std::vector<Member>& arguments = model.shapes[0].members;
-  return !arguments.empty() && arguments.back().name == kMarksName ? &arguments.back() : nullptr;
+void AddMarks(Model& model) {
+  const uint32_t byte = AddShape(model, IntegerShape(1, false));
+  AddArgument(
+      model, kMarksName,
+      {.kind = Kind::kArray, .size = kMarkBytes, .element = byte, .min_count = kMarkBytes, .max_count = kMarkBytes});
 }
+
+const Member* SwitchOf(const Model& model) { return FindArgument(model, kSwitchName); }
+
+const Member* MarksOf(const Model& model) { return FindArgument(model, kMarksName); }
 
 void Twins::Survey(Layout& layout) const {
   layout = {.size = sample_.bytes.size()};

@@ -10,7 +10,12 @@
 
 namespace harnessgen::ct {
 
-// A target that marks bytes as undefined, as for memcheck, gets a last argument that supplies their secret values.
+// A harness that runs alone gets a further argument, which gives an input no twins while it is zero. Otherwise every
+// seed of a leaking target would crash, and an engine would refuse to start.
+void AddSwitch(Model& model);
+const Member* SwitchOf(const Model& model);
+
+// A target that marks bytes as undefined, as for memcheck, gets a further argument that supplies their secret values.
 void AddMarks(Model& model);
 const Member* MarksOf(const Model& model);
 

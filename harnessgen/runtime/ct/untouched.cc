@@ -13,6 +13,9 @@
 // The tracer has a breakpoint here.
 extern "C" [[gnu::noinline]] void harnessgen_ct_begin() { asm volatile(""); }
 
+// The search has seen to it that the inputs agree.
+extern "C" void hg_agree_on(const void* /*value*/, unsigned long /*size*/) {}
+
 namespace harnessgen {
 
 void runtime::RunCheck(Harness& harness, ByteView input) {

@@ -13,10 +13,10 @@ int main(int argc, char** argv) {
   const ProbedProgram program(ReadLinkedObjects(map), argc > 3 ? Leakage::kCache : Leakage::kAddress, argv[2], 1);
   UntouchedCode code(program, fs::path(map).replace_extension());
   size_t instructions = 0, failures = 0;
-  for (const Unit& unit : program.units()) {
-    if (!unit.refusal.empty()) fmt::print("refused {}: {}\n", unit.object.name, unit.refusal), ++failures;
-    for (uint32_t index = 0; index < unit.listing.statements.size(); ++index) {
-      const Spot spot{&unit, index};
+  for (const Module& module : program.modules()) {
+    if (!module.refusal.empty()) fmt::print("refused {}: {}\n", module.object.name, module.refusal), ++failures;
+    for (uint32_t index = 0; index < module.listing.statements.size(); ++index) {
+      const Spot spot{&module, index};
       if (spot.instruction().filler) continue;
       ++instructions;
       if (spot.instruction().unknown) fmt::print("unknown instruction in {}\n", spot.symbol());
@@ -24,6 +24,6 @@ int main(int argc, char** argv) {
         fmt::print("lost instruction {} of {}\n", spot.statement().position.ordinal, spot.symbol()), ++failures;
     }
   }
-  fmt::print("{} objects, {} instructions, {} blocks\n", program.units().size(), instructions, program.blocks());
+  fmt::print("{} objects, {} instructions, {} blocks\n", program.modules().size(), instructions, program.blocks());
   return failures > 0;
 }

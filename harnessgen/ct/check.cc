@@ -1,0 +1,54 @@
+#include "harnessgen/ct/check.h"
+
+#include "harnessgen/campaign/emit.h"
+#include "harnessgen/ct/cc_command.h"
+#include "harnessgen/ct/replay.h"
+#include "harnessgen/ct/run.h"
+#include "harnessgen/toolchain/error.h"
+
+namespace harnessgen::ct {
+namespace {
+
+int Emit(const Options& options) {
+  const std::vector<Build> builds = BuildsOf(options, options.inputs());
+  if (builds.size() > 1) throw Error("emit ct takes one --build");
+  const FolderLock lock(options.output);
+  const Reading reading(options, builds[0].other_flags());
+  Subject subject(reading, builds[0], options, WorkFolder(options, builds[0]));
+  const campaign::Linking linking = subject.Harness(true);
+  for (const Spec& spec : subject.specs()) {
+    if (!spec.problem.empty()) throw Error("no harness can be made for {}: {}", spec.name, spec.problem);
+    fmt::print("{}", campaign::Emit(linking, spec, fs::path(options.output) / "harness/ct" / spec.id));
+  }
+  return 0;
+}
+
+cli::Command MakeCommand(std::string summary, bool searches, int (*run)(const Options&)) {
+  const auto options = std::make_shared<Options>();
+  cli::Command command = campaign::SourceCommand("ct", std::move(summary), *options, searches);
+  command.options.push_back(
+      {"--build", "'CC FLAGS'", "A compiler and its flags; may be repeated (default: cc -O2)", &options->builds});
+  command.options.push_back({"--leakage",
+                             "MODEL",
+                             "What an attacker sees of memory: each address, or a cache's hits and misses",
+                             &options->leakage_name,
+                             {"address", "cache"}});
+  if (searches) {
+    command.options.push_back({"--matrix", "",
+                               "Check each installed compiler, or each --build, at each optimisation level",
+                               &options->matrix});
+  }
+  command.run = [options, run] { return run(*options); };
+  return command;
+}
+
+}  // namespace
+
+cli::Check MakeCheck() {
+  return {.run = MakeCommand("Find the instructions whose timing depends on a secret", true, RunCheck),
+          .emit = MakeCommand("Write harnesses in which a leak of a secret is a crash", false, Emit),
+          .replay = Replay,
+          .tools = {CcCommand()}};
+}
+
+}  // namespace harnessgen::ct

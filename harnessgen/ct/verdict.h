@@ -1,0 +1,25 @@
+// What a search that found no leak is worth: how much it explored, and what kept it from seeing.
+#pragma once
+
+#include "harnessgen/ct/leaks.h"
+
+namespace harnessgen::ct {
+
+// Why some of what ran could not be judged; empty if all could.
+std::vector<std::string> BlindSpots(Subject& subject, const Trial& trial, const std::vector<Leak>& leaks);
+
+// Why no pair of calls was compared, if none was. `executions` is how many inputs were tried.
+std::string WhyNoPairs(Subject& subject, const Trial& trial, uint64_t executions);
+
+// Inputs that were valid, but did not run to their end.
+std::vector<std::string> Remarks(Subject& subject, const Spec& spec, const Trial& trial);
+
+// The conditional jumps of the routines that ran, and of those that they call directly.
+struct Exploration {
+  uint32_t outcomes = 0, reached = 0;
+  std::vector<std::string> unreached;  // Each jump that has not gone both ways, with its line.
+};
+
+Exploration Explored(Subject& subject, const Trial& trial);
+
+}  // namespace harnessgen::ct

@@ -1,0 +1,1 @@
+harnessgen_tests(ct_e2e_test workspace)
