@@ -177,10 +177,8 @@ campaign::Linking Subject::Harness(bool stands_alone) {
     (original != objects.end() ? *original : members.emplace_back()) = module.probed;
   }
   objects.insert(objects.begin() + std::ssize(objects_), members.begin(), members.end());
-  // Probed code refers to the models only weakly, which would not take them from their archive.
-  const Strings own = {data, Resource("libruntime_ct_pairs.a"), "-Wl,--whole-archive",
-                       Resource("libruntime_ct_probes.a"), "-Wl,--no-whole-archive"};
-  return {objects, linker_ + own, "runtime_ct"};
+  // Probed code refers to the models only weakly, which would not take their object from its archive.
+  return {objects, linker_ + Strings{data, "-Wl,--undefined=harnessgen_ct_model_memcpy"}, "runtime_ct"};
 }
 
 }  // namespace harnessgen::ct

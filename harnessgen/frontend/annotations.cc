@@ -51,7 +51,8 @@ class Reader {
     }
     NoteChange(*statement);
     if (const auto* choice = dyn_cast<IfStmt>(statement)) {
-      always &= Calls(choice->getCond(), "hg_sets_up");
+      const auto* note = dyn_cast<CallExpr>(choice->getThen());
+      always &= Calls(choice->getCond(), "hg_sets_up") || (note && CalleeName(*note) == "hg_note");
     } else if (const auto* loop = dyn_cast<DoStmt>(statement)) {
       always &= ConstantOf(context_, *loop->getCond()) == 0;
     } else {
