@@ -47,6 +47,9 @@ struct Site {
   uint32_t outcomes() const { return relation == Relation::kSwitch ? cases.size() + 1 : 2; }
 };
 
+// It follows each site that decides on a real, in a harness of two builds.
+inline Site FlipSite() { return {Relation::kLess, Operands::kReal, Purpose::kFlip}; }
+
 // Sites [begin, end) belong to a function that is `depth` calls away from the target.
 struct Reach {
   uint32_t begin = 0, end = 0, depth = 0;

@@ -49,15 +49,7 @@ std::string HarnessSource(const Program& program, const Unit& unit, std::span<co
 Words HarnessCompiler(const Unit& unit, const std::string& sanitizers) {
   Words command = {LlvmProgram(unit.source.is_cxx ? "clang++" : "clang"), "-D__HARNESSGEN__", "-isystem",
                    Resource("include")};
-  const Words flags = frontend::ClangFlags(unit.source.flags);
-  for (size_t i = 0; i < flags.size(); ++i) {
-    // What these bring in is part of the probed text.
-    if (flags[i] == "-include" || flags[i] == "-imacros") {
-      ++i;
-    } else {
-      command.push_back(flags[i]);
-    }
-  }
+  command = command + WithoutForcedIncludes(frontend::ClangFlags(unit.source.flags));
   command = command + Words{"-O0",
                             "-U_FORTIFY_SOURCE",
                             "-gline-tables-only",

@@ -1,2 +1,5 @@
-harnessgen_library(fp cli confine mutators report runtime_fp_results toolchain)
+harnessgen_library(fp campaign cli confine runtime_fp_results)
 add_subdirectory(../runtime/fp runtime)
+add_dependencies(fp runtime_fp)
+file(GLOB templates CONFIGURE_DEPENDS templates/*)
+harnessgen_resources(templates ${templates})

@@ -4,6 +4,7 @@
 #include <clang/Frontend/TextDiagnosticPrinter.h>
 #include <clang/Tooling/Tooling.h>
 
+#include "harnessgen/frontend/parse.h"
 #include "harnessgen/frontend/unit.h"
 #include "harnessgen/toolchain/error.h"
 #include "harnessgen/toolchain/installation.h"
@@ -12,29 +13,27 @@
 namespace harnessgen::frontend {
 namespace {
 
-struct Parse {
-  Probing probing;
+struct Parsing {
+  const UnitCallback& read;
   Tokens tokens;
-  Program program;
-  std::vector<std::string> errors;
 };
 
 class Consumer final : public clang::ASTConsumer {
  public:
-  explicit Consumer(Parse& parse) : parse_(parse) {}
+  explicit Consumer(Parsing& parse) : parse_(parse) {}
 
   void HandleTranslationUnit(clang::ASTContext& context) override {
     if (context.getDiagnostics().hasErrorOccurred()) return;
-    parse_.errors = ReadUnit(context, parse_.tokens, parse_.probing, parse_.program);
+    parse_.read(context, parse_.tokens);
   }
 
  private:
-  Parse& parse_;
+  Parsing& parse_;
 };
 
 class Action final : public clang::ASTFrontendAction {
  public:
-  explicit Action(Parse& parse) : parse_(parse) {}
+  explicit Action(Parsing& parse) : parse_(parse) {}
 
  protected:
   std::unique_ptr<clang::ASTConsumer> CreateASTConsumer(clang::CompilerInstance& compiler,
@@ -44,11 +43,13 @@ class Action final : public clang::ASTFrontendAction {
   }
 
  private:
-  Parse& parse_;
+  Parsing& parse_;
 };
 
-Program AnalyzeOne(const Source& source, Probing probing) {
-  Parse parse{.probing = probing, .program = {.units = {{.source = source}}}};
+}  // namespace
+
+void Parse(const Source& source, const UnitCallback& read) {
+  Parsing parse{read};
   const std::vector<std::string> command =
       std::vector<std::string>{LlvmProgram(source.is_cxx ? "clang++" : "clang"), "-fsyntax-only",
                                "-fno-caret-diagnostics", "-resource-dir", ClangResourceFolder()} +
@@ -67,15 +68,18 @@ Program AnalyzeOne(const Source& source, Probing probing) {
   invocation.setDiagnosticConsumer(&printer);
   if (!invocation.run())
     throw Error("{} does not compile:\n{}", source.file.string(), llvm::StringRef(diagnostics).rtrim().str());
-  if (!parse.errors.empty()) throw Error("{}", llvm::join(parse.errors, "\n"));
-  return std::move(parse.program);
 }
-
-}  // namespace
 
 Program Analyze(const std::vector<Source>& sources, Probing probing, unsigned jobs) {
   std::vector<Program> parts(sources.size());
-  ParallelFor(sources.size(), jobs, [&](size_t index) { parts[index] = AnalyzeOne(sources[index], probing); });
+  ParallelFor(sources.size(), jobs, [&](size_t index) {
+    parts[index].units = {{.source = sources[index]}};
+    std::vector<std::string> errors;
+    Parse(sources[index], [&](const clang::ASTContext& context, Tokens& tokens) {
+      errors = ReadUnit(context, tokens, probing, parts[index]);
+    });
+    if (!errors.empty()) throw Error("{}", llvm::join(errors, "\n"));
+  });
   Program program;
   for (Program& part : parts) {
     const uint32_t first_site = part.units[0].first_site = program.sites.size();

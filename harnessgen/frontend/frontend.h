@@ -9,6 +9,7 @@ namespace harnessgen::frontend {
 struct Probing {
   bool conditions = true;  // Otherwise only assumptions are probed, and the rest of the code is as it was.
   bool hazards = true;     // Divisors and indices.
+  bool decisions = false;  // Each decision on a real gets one of fp's probes, and a second site for its flip.
 };
 
 // Throws, with Clang's diagnostics, if a source does not compile.

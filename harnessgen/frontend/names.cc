@@ -102,6 +102,34 @@ bool IsNull(const ASTContext& context, const Expr& expression) {
                                                               Expr::NPC_ValueDependentIsNotNull) != Expr::NPCK_NotNull;
 }
 
+std::pair<Relation, const char*> RelationOf(BinaryOperatorKind kind) {
+  switch (kind) {
+    case BO_EQ:
+      return {Relation::kEqual, "eq"};
+    case BO_NE:
+      return {Relation::kNotEqual, "ne"};
+    case BO_LT:
+      return {Relation::kLess, "lt"};
+    case BO_LE:
+      return {Relation::kLessEqual, "le"};
+    case BO_GT:
+      return {Relation::kGreater, "gt"};
+    default:
+      return {Relation::kGreaterEqual, "ge"};
+  }
+}
+
+SmallVector<const Stmt*> CodeOf(const FunctionDecl& function) {
+  SmallVector<const Stmt*> code;
+  if (const auto* constructor = dyn_cast<CXXConstructorDecl>(&function)) {
+    for (const CXXCtorInitializer* initialiser : constructor->inits()) {
+      if (initialiser->isWritten()) code.push_back(initialiser->getInit());
+    }
+  }
+  if (function.getBody()) code.push_back(function.getBody());
+  return code;
+}
+
 SmallVector<const Stmt*> LiveChildren(const ASTContext& context, const Stmt& statement) {
   using Children = SmallVector<const Stmt*>;
   const auto choose = [&](const Expr* condition, const Stmt* yes, const Stmt* no) -> std::optional<Children> {

@@ -26,6 +26,12 @@ std::optional<long double> ConstantOf(const clang::ASTContext& context, const cl
 Ordinal ToOrdinal(const llvm::APSInt& value);
 bool IsNull(const clang::ASTContext& context, const clang::Expr& expression);
 
+// A comparison's relation, and the two letters that its probes are named by.
+std::pair<Relation, const char*> RelationOf(clang::BinaryOperatorKind kind);
+
+// The initialisers that a constructor spells out, and then the body.
+llvm::SmallVector<const clang::Stmt*> CodeOf(const clang::FunctionDecl& function);
+
 // The parts of a statement that can run: not the operand of sizeof, nor the arm that a constant condition rules out,
 // nor the initialiser of a static variable.
 llvm::SmallVector<const clang::Stmt*> LiveChildren(const clang::ASTContext& context, const clang::Stmt& statement);

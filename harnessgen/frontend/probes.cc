@@ -31,28 +31,13 @@ std::optional<Flavour> FlavourOf(const ASTContext& context, QualType type) {
   return type->isSignedIntegerType() ? Flavour{Operands::kSigned, 's', cast} : Flavour{Operands::kUnsigned, 'u', cast};
 }
 
-std::pair<Relation, const char*> RelationOf(BinaryOperatorKind kind) {
-  switch (kind) {
-    case BO_EQ:
-      return {Relation::kEqual, "eq"};
-    case BO_NE:
-      return {Relation::kNotEqual, "ne"};
-    case BO_LT:
-      return {Relation::kLess, "lt"};
-    case BO_LE:
-      return {Relation::kLessEqual, "le"};
-    case BO_GT:
-      return {Relation::kGreater, "gt"};
-    default:
-      return {Relation::kGreaterEqual, "ge"};
-  }
-}
-
 class Planner {
  public:
-  Planner(const FunctionDecl& function, const Tokens& tokens, Probing probing, uint32_t first_site)
+  Planner(const FunctionDecl& function, const Tokens& tokens, const RealDecisions& decisions, Probing probing,
+          uint32_t first_site)
       : context_(function.getASTContext()),
         tokens_(tokens),
+        decisions_(decisions),
         probing_(probing),
         first_site_(first_site),
         generic_(function.isDependentContext()),
@@ -61,9 +46,10 @@ class Planner {
   void Visit(const Stmt* statement) {
     // An initialiser that fills several elements is in the tree once for each.
     if (!statement || !seen_.insert(statement).second) return;
+    const bool decided = Decide(*statement);
     if (const auto* call = dyn_cast<CallExpr>(statement); call && Call(*call)) return;
     if (probing_.conditions && Control(*statement)) return;
-    if (const auto* binary = dyn_cast<BinaryOperator>(statement); binary && probing_.conditions) {
+    if (const auto* binary = dyn_cast<BinaryOperator>(statement); binary && probing_.conditions && !decided) {
       if (binary->isLogicalOp()) return Condition(binary, branch_);
       if (binary->isComparisonOp() && (ConstantOf(context_, *binary) || Comparison(*binary, Purpose::kValue, false)))
         return;
@@ -74,13 +60,34 @@ class Planner {
       addressed_.insert(unary->getSubExpr()->IgnoreParens());
     }
     if (const auto* subscript = dyn_cast<ArraySubscriptExpr>(statement)) Index(*subscript);
-    if (const auto* lambda = dyn_cast<LambdaExpr>(statement); lambda && lambda->isGenericLambda()) return;
+    if (const auto* lambda = dyn_cast<LambdaExpr>(statement); lambda && lambda->isGenericLambda())
+      return VisitDecisions(lambda->getBody());
     for (const Stmt* child : LiveChildren(context_, *statement)) Visit(child);
+  }
+
+  // For code that can have no probes but those on reals.
+  void VisitDecisions(const Stmt* statement) {
+    Decide(*statement);
+    for (const Stmt* child : LiveChildren(context_, *statement)) VisitDecisions(child);
   }
 
   ProbePlan Finish() { return std::move(plan_); }
 
  private:
+  // Adds the probes on reals that go around an expression. True if it is a comparison that has one.
+  bool Decide(const Stmt& statement) {
+    bool compares = false;
+    for (const DecisionProbe* probe : decisions_.At(statement)) {
+      compares |= probe->sign.has_value();
+      if (!decided_.insert(probe).second) continue;
+      Wrap(cast<Expr>(statement), fmt::format(fmt::runtime(probe->before), Number()), probe->after);
+      if (probe->sign) plan_.edits.push_back({*probe->sign, kInstead, "), ("});
+      plan_.sites.insert(plan_.sites.end(), {probe->site, FlipSite()});
+      plan_.sources.insert(plan_.sources.end(), 2, probe->source);
+    }
+    return compares;
+  }
+
   // Statements and operators that decide on a condition. False for anything else.
   bool Control(const Stmt& statement) {
     const Expr* condition = nullptr;
@@ -118,6 +125,10 @@ class Planner {
       return Condition(bare, purpose, loop, negated);
     }
     if (ConstantOf(context_, *condition)) return;
+    if (decisions_.Tests(*condition)) {
+      seen_.erase(condition);
+      return Visit(condition);
+    }
     const auto* unary = dyn_cast<UnaryOperator>(condition);
     const auto* binary = dyn_cast<BinaryOperator>(condition);
     const auto* call = dyn_cast<CallExpr>(condition);
@@ -307,21 +318,26 @@ class Planner {
 
   const ASTContext& context_;
   const Tokens& tokens_;
+  const RealDecisions& decisions_;
   const Probing probing_;
   const uint32_t first_site_;
   const bool generic_;
   const Purpose branch_;
   llvm::DenseSet<const Stmt*> seen_, addressed_;
+  llvm::DenseSet<const DecisionProbe*> decided_;
   ProbePlan plan_;
 };
 
 }  // namespace
 
-ProbePlan PlanProbes(const FunctionDecl& function, const Tokens& tokens, Probing probing, uint32_t first_site) {
-  // A probe cannot run while compiling.
-  if (function.isConstexpr() || function.hasAttr<NakedAttr>()) return {};
-  Planner planner(function, tokens, probing, first_site);
-  planner.Visit(function.getBody());
+ProbePlan PlanProbes(const FunctionDecl& function, const Tokens& tokens, const RealDecisions& decisions,
+                     Probing probing, uint32_t first_site) {
+  if (function.hasAttr<NakedAttr>()) return {};
+  Planner planner(function, tokens, decisions, probing, first_site);
+  for (const Stmt* part : CodeOf(function)) {
+    // Only a probe on a real can run while compiling.
+    part == function.getBody() && !function.isConstexpr() ? planner.Visit(part) : planner.VisitDecisions(part);
+  }
   return planner.Finish();
 }
 

@@ -3,6 +3,7 @@
 
 #include <clang/AST/AST.h>
 
+#include "harnessgen/frontend/decisions.h"
 #include "harnessgen/frontend/frontend.h"
 #include "harnessgen/frontend/tokens.h"
 
@@ -16,6 +17,7 @@ struct ProbePlan {
 
 // The plan's sites are numbered from `first_site` of the unit. For a template itself, whose types are not known, each
 // condition reports only its outcome.
-ProbePlan PlanProbes(const clang::FunctionDecl& function, const Tokens& tokens, Probing probing, uint32_t first_site);
+ProbePlan PlanProbes(const clang::FunctionDecl& function, const Tokens& tokens, const RealDecisions& decisions,
+                     Probing probing, uint32_t first_site);
 
 }  // namespace harnessgen::frontend

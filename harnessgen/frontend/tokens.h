@@ -27,6 +27,8 @@ class Tokens {
 
   // The token at a location of the AST, if it is the user's.
   std::optional<size_t> Find(clang::SourceLocation location) const;
+  size_t size() const { return pieces_.size(); }
+  const std::string& text(size_t token) const { return pieces_[token].text; }
   void Apply(const Edit& edit);
   std::string Render() const;
 

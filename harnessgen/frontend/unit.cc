@@ -99,12 +99,13 @@ class UnitReader {
   // One body, and the functions that are made from it: itself, or the instances of a template.
   void Read(const FunctionDecl& pattern, const std::vector<const FunctionDecl*>& instances) {
     const uint32_t first = program_.sites.size();
-    ProbePlan plan = PlanProbes(*instances[0], tokens_, probing_, first);
+    const RealDecisions decisions = probing_.decisions ? RealDecisions(instances, tokens_) : RealDecisions();
+    ProbePlan plan = PlanProbes(*instances[0], tokens_, decisions, probing_, first);
     const auto differs = [&](const FunctionDecl* other) {
-      return PlanProbes(*other, tokens_, probing_, first).edits != plan.edits;
+      return PlanProbes(*other, tokens_, decisions, probing_, first).edits != plan.edits;
     };
     if (std::any_of(instances.begin() + 1, instances.end(), differs))
-      plan = PlanProbes(pattern, tokens_, probing_, first);
+      plan = PlanProbes(pattern, tokens_, decisions, probing_, first);
     for (const Edit& edit : plan.edits) tokens_.Apply(edit);
     llvm::append_range(program_.sites, plan.sites);
     llvm::append_range(program_.site_sources, plan.sources);

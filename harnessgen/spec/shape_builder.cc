@@ -303,7 +303,7 @@ uint32_t ShapeBuilder::Global(const Input& input, bool certain) {
               .certain = certain || stated});
 }
 
-uint32_t ShapeBuilder::Result(const Unit& unit, TypeId id) {
+uint32_t ShapeBuilder::Result(const Unit& unit, TypeId id, bool follows) {
   constexpr uint64_t kLargest = 4096;
   const Type& type = unit.types[id];
   Shape shape{.size = static_cast<uint32_t>(type.size), .spelling = type.spelling};
@@ -313,6 +313,13 @@ uint32_t ShapeBuilder::Result(const Unit& unit, TypeId id) {
   if (type.kind == Is::kPointer) {
     shape.kind = Kind::kPointer;
     if (unit.types[type.element].key == "char") shape.extent = Extent::kString;
+    const Type& pointee = unit.types[type.element];
+    if (follows && (pointee.kind == Is::kReal || pointee.kind == Is::kInteger || pointee.kind == Is::kStruct))
+      shape.element = Result(unit, type.element);
+  } else if (type.kind == Is::kComplex) {
+    const uint32_t half = Result(unit, type.element);
+    std::tie(shape.kind, shape.form) = std::pair(Kind::kStruct, Form::kComplex);
+    shape.members = {{"real", half, 0}, {"imaginary", half, shape.size / 2}};
   } else if (type.kind == Is::kArray) {
     shape.kind = Kind::kArray;
     shape.element = Result(unit, type.element);
@@ -323,7 +330,7 @@ uint32_t ShapeBuilder::Result(const Unit& unit, TypeId id) {
       if (field.bit_width == 0)
         shape.members.push_back({field.name, Result(unit, field.type), static_cast<uint32_t>(field.bit_offset / 8)});
     }
-  } else if (type.kind != Is::kComplex && type.kind != Is::kUnion && type.kind != Is::kInteger) {
+  } else if (type.kind != Is::kUnion && type.kind != Is::kInteger) {
     shape.size = 0;  // Nothing is kept of it.
   }
   return Add(shape);

@@ -46,7 +46,8 @@ class ShapeBuilder {
   std::vector<Member> Members(std::vector<Input> inputs);
   uint32_t Global(const Input& input, bool certain);
   // A returned value. Its pointers are not followed.
-  uint32_t Result(const Unit& unit, TypeId type);
+  // With `follows`, a pointer has the shape of what it points to as its element.
+  uint32_t Result(const Unit& unit, TypeId type, bool follows = false);
 
  private:
   // What a pointer's siblings say of it.

@@ -71,7 +71,7 @@ class Lowering {
     spec_.model.results = spec_.model.shapes.size();
     spec_.model.shapes.emplace_back();
     const auto add = [&](const std::string& name, const Unit& unit, TypeId type) {
-      const uint32_t shape = builder_.Result(unit, type);
+      const uint32_t shape = builder_.Result(unit, type, true);
       results.members.push_back({name, shape, Place(results.size, spec_.model.shapes[shape].size, 16)});
     };
     add("result", program_.units[spec_.signature().unit], spec_.signature().result);

@@ -141,6 +141,18 @@ Inputs SortInputs(const Words& files, const Words& flags, const fs::path& databa
   return inputs;
 }
 
+Words WithoutForcedIncludes(const Words& flags) {
+  Words kept;
+  for (size_t i = 0; i < flags.size(); ++i) {
+    if (IsOneOf(flags[i], {"-include", "-imacros"})) {
+      ++i;
+    } else {
+      kept.push_back(flags[i]);
+    }
+  }
+  return kept;
+}
+
 Words AnnotationFlags() { return {"-D__HARNESSGEN__", "-isystem", Resource("include"), "-include", "austin.h"}; }
 
 }  // namespace harnessgen

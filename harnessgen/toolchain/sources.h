@@ -31,6 +31,9 @@ Inputs SortInputs(const std::vector<std::string>& files, const std::vector<std::
 // The flags with which any compiler sees harnessgen's annotations.
 std::vector<std::string> AnnotationFlags();
 
+// Less -include and -imacros, for a text that has what those bring in already.
+std::vector<std::string> WithoutForcedIncludes(const std::vector<std::string>& flags);
+
 // Appends one list of words to another.
 inline std::vector<std::string> operator+(std::vector<std::string> first, const std::vector<std::string>& second) {
   first.insert(first.end(), second.begin(), second.end());

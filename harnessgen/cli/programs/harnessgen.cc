@@ -3,6 +3,7 @@
 #include "harnessgen/cover/check.h"
 #include "harnessgen/ct/check.h"
 #include "harnessgen/deps/check.h"
+#include "harnessgen/fp/check.h"
 
 int main(int argc, char** argv) {
   using namespace harnessgen;
@@ -10,6 +11,7 @@ int main(int argc, char** argv) {
       // One to a line.
       cover::MakeCheck(),
       ct::MakeCheck(),
+      fp::MakeCheck(),
       deps::MakeCheck(),
   };
   cli::Command program = cli::Program(checks);

@@ -23,8 +23,13 @@ void ResetModes() { SetModes(_MM_MASK_MASK, _FPU_DEFAULT); }
 
 }  // namespace
 
-Build::Build(runtime::Harness& harness, const hg_fp_build& code, bool prints)
-    : harness_(harness), code_(code), prints_(prints), layout_(ReadModel(code.layout, "")), codec_(layout_) {}
+Build::Build(runtime::Harness& harness, const hg_fp_pair& pair, int index)
+    : harness_(harness),
+      code_(pair.builds[index]),
+      prints_(pair.prints),
+      draws_(pair.draws),
+      layout_(ReadModel(code_.layout, "")),
+      codec_(layout_) {}
 
 void Build::RunProbed(ByteView input, int64_t step_limit, const Guidance& guidance, Trace& trace, Probed& probed) {
   constexpr int64_t kNanosecondsPerStep = 500;
@@ -42,7 +47,12 @@ void Build::RunPlain(ByteView input, int64_t nanoseconds, Trace& trace, Result& 
 void Build::Run(const hg_target& target, ByteView input, int64_t nanoseconds, Trace& trace, Result& result,
                 std::string* names) {
   auto call = [&] {
+    if (draws_) {
+      srandom(1);
+      srand48(1);
+    }
     harness_.SetUp(input);
+    ForgetWatched();
     if (prints_) TakePrinted();
     SetModes(code_.mxcsr, code_.x87_control);
     const uint8_t* results = harness_.Call();
@@ -51,6 +61,7 @@ void Build::Run(const hg_target& target, ByteView input, int64_t nanoseconds, Tr
     harness_.TearDown();
   };
   result.size = 0;
+  result.partial = false;
   trace.Clear(harness_.model());
   harness_.Use(target, codec_);
   Trace* const outer = std::exchange(execution.trace, &trace);

@@ -18,7 +18,7 @@ struct Probed {
 
 class Build {
  public:
-  Build(runtime::Harness& harness, const hg_fp_build& code, bool prints);
+  Build(runtime::Harness& harness, const hg_fp_pair& pair, int index);
 
   // The call's events go to `trace`.
   void RunProbed(ByteView input, int64_t step_limit, const Guidance& guidance, Trace& trace, Probed& probed);
@@ -32,7 +32,7 @@ class Build {
 
   runtime::Harness& harness_;
   const hg_fp_build& code_;
-  const bool prints_;
+  const bool prints_, draws_;
   Model layout_;
   Codec codec_;
   std::string_view printed_;

@@ -1,7 +1,5 @@
 #include "harnessgen/runtime/fp/decisions.h"
 
-#include <bit>
-#include <cfloat>
 #include <cmath>
 
 #include "harnessgen/runtime/fp/harnessgen_fp.h"
@@ -15,20 +13,12 @@ using enum Decision::Kind;
 
 Decisions* current;
 
-// The search sees a rounding as a comparison that is true on every other step, so that it has a boundary at each.
-void Report(const Decision& decision) {
-  const uint32_t outcome = decision.outcome & 1;
-  const long double gap = std::abs(decision.left - decision.right);
-  const long double left = decision.kind == kRounding ? gap * (outcome ? 1 : -1) : decision.left;
-  const long double right = decision.kind == kRounding ? 0 : decision.right;
-  execution.trace->Add(execution.sites[decision.site].first_goal + outcome,
-                       {decision.site, outcome, std::bit_cast<uint64_t>(static_cast<double>(left)),
-                        std::bit_cast<uint64_t>(static_cast<double>(right))});
-}
-
 Decision Probe(const Decision& decision) {
   if (!runtime::recording || !current) return decision;
-  if (decision.kind != kCall) Report(decision);
+  if (decision.kind != kCall) {
+    const Event event = ToEvent(decision);
+    execution.trace->Add(execution.sites[event.site].first_goal + event.outcome, event);
+  }
   if (--execution.steps_left <= 0) runtime::OutOfSteps();
   return current->Note(decision);
 }
@@ -86,29 +76,6 @@ Decision Decisions::Note(const Decision& decision) {
   if (guidance_.follows_all || std::ranges::count(guidance_.followed, condition)) return *leaders;
   if (!mismatch_) mismatch_ = {decision, *leaders};
   return decision;
-}
-
-double Closeness(const Decision& decision) {
-  if (decision.kind == kClass || decision.kind == kCall) return 1;
-  const long double gap = std::abs(decision.left - decision.right);
-  if (!std::isfinite(gap)) return 0;
-  const bool absolute = decision.left == 0 || decision.right == 0;
-  return static_cast<double>(absolute ? gap : gap / std::max(std::abs(decision.left), std::abs(decision.right)));
-}
-
-Decision Inverse(const Decision& decision) {
-  Decision inverse = decision;
-  if (decision.kind != kRounding) {
-    inverse.outcome = !decision.outcome;
-  } else if (decision.right == 0 && decision.left == 0) {
-    inverse.left = std::signbit(decision.left) ? FLT_MIN : -FLT_MIN;
-  } else {
-    // A value on the boundary belongs to the step that lies further from zero, or for a ceiling nearer to it.
-    const long double side = decision.left != decision.right ? decision.right - decision.left : -decision.left;
-    inverse.left = decision.right + std::copysign(0.25L, side);
-    inverse.outcome = static_cast<int64_t>(static_cast<uint64_t>(decision.outcome) + (side < 0 ? -1 : 1));
-  }
-  return inverse;
 }
 
 }  // namespace harnessgen::fp

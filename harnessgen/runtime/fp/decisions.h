@@ -56,10 +56,4 @@ class Decisions {
   std::optional<Mismatch> mismatch_;
 };
 
-// The gap between the operands over their magnitude, or by itself if one is zero. Zero for a NaN.
-double Closeness(const Decision& decision);
-
-// The same evaluation, just across its boundary.
-Decision Inverse(const Decision& decision);
-
 }  // namespace harnessgen::fp

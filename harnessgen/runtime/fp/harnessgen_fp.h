@@ -19,6 +19,7 @@ struct hg_fp_pair {
   struct hg_fp_build builds[2];
   unsigned result_site; /* Stands for all decisions that have no probe. */
   int prints;           /* What it writes to standard output is part of its result. */
+  int draws;            /* It uses the C library's random numbers, so those start afresh for each call. */
 };
 
 /* For each site, a number that is the same for the same condition in any build. */

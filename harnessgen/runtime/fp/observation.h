@@ -19,6 +19,13 @@ struct Decision {
   Kind kind = Kind::kMissing;
 };
 
+// The gap between the operands over their magnitude, or by itself if one is zero. Zero for a NaN.
+double Closeness(const Decision& decision);
+// The same evaluation, just across its boundary.
+Decision Inverse(const Decision& decision);
+// The search sees a rounding as a comparison that is true on every other step, so that it has a boundary at each.
+Event ToEvent(const Decision& decision);
+
 // A condition that the first build reached, at the evaluation that came nearest to a flip.
 struct Encounter {
   enum class Verdict : uint8_t {

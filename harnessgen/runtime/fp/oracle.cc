@@ -22,7 +22,7 @@ bool Unusable(Ending ending) {
 
 Oracle::Oracle(runtime::Harness& harness, const hg_fp_pair& pair)
     : pair_(pair),
-      builds_{Build(harness, pair.builds[0], pair.prints), Build(harness, pair.builds[1], pair.prints)},
+      builds_{Build(harness, pair, 0), Build(harness, pair, 1)},
       probed_{Probed(harness.model().sites.size()), Probed(harness.model().sites.size())},
       trial_(harness.model().sites.size()),
       scratch_(*static_cast<Trace*>(std::calloc(1, sizeof(Trace)))),

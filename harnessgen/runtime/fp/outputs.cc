@@ -14,6 +14,12 @@ namespace {
 
 using runtime::Arguments;
 
+struct Watched {
+  long double number;
+  int bytes;
+};
+std::vector<Watched> watched;
+
 template <typename T>
 T Load(const uint8_t* at) {
   T value;
@@ -33,6 +39,18 @@ class Reader {
     Read(shape, at);
     name_.resize(length);
   }
+
+  void ReadWatched() {
+    for (const auto& [number, bytes] : watched) {
+      if (names_) name_ = "returned number " + std::to_string(++count_);
+      result_.partial |= bytes < 0;
+      if (bytes == 0) AddExact(static_cast<int64_t>(number));
+      if (bytes > 0) Add({static_cast<double>(number), 0, bytes == 4 ? FLT_EPSILON : DBL_EPSILON});
+    }
+    name_.clear();
+  }
+
+  bool in_arguments = false;
 
  private:
   void Read(const Shape& shape, const uint8_t* at) {
@@ -55,6 +73,8 @@ class Reader {
       }
     } else if (shape.kind == Kind::kPointer) {
       ReadPointer(shape, Load<const uint8_t*>(at));
+    } else if (shape.size > 0 && !in_arguments) {
+      result_.partial = true;
     }
   }
 
@@ -76,7 +96,14 @@ class Reader {
       const int64_t size = std::max(1U, model_.shapes[object->pointer->element].size);
       return AddExact((object - Arguments::Get().objects().data() + 1) * 1'000'000 + (pointer - object->begin) / size);
     }
-    if (!pointer || shape.extent != Extent::kString) return AddExact(pointer != nullptr);
+    if (!pointer || shape.extent != Extent::kString) {
+      AddExact(pointer != nullptr);
+      // Nothing says how many elements a returned pointer has, so only the first is read.
+      if (!pointer || in_arguments) return;
+      result_.partial = true;
+      if (shape.element != 0) Read(model_.shapes[shape.element], pointer, [] { return "[0]"; });
+      return;
+    }
     const auto* text = reinterpret_cast<const char*>(pointer);
     for (size_t added = result_.AddText({text, strnlen(text, kLongestText)}); added > 0; --added) Name();
   }
@@ -97,6 +124,7 @@ class Reader {
   Result& result_;
   std::string* names_;
   std::string name_;
+  size_t count_ = 0;
 };
 
 }  // namespace
@@ -105,14 +133,16 @@ void ReadOutputs(Codec& codec, ByteView input, const uint8_t* results, Result& r
   const Model& model = codec.model();
   Reader reader(model, result, names);
   for (const Member& member : model.shapes[model.results].members) {
-    if (results) reader.Read(model.shapes[member.shape], results + member.offset, [&] { return member.name; });
+    reader.Read(model.shapes[member.shape], results + member.offset, [&] { return member.name; });
   }
+  reader.ReadWatched();
+  reader.in_arguments = true;
   const Sample sample = names ? codec.Parse(input) : Sample();
   const std::span<const Arguments::Object> objects = Arguments::Get().objects();
   for (size_t index = 0; index < objects.size(); ++index) {
     const Arguments::Object& object = objects[index];
     const Shape& element = model.shapes[object.pointer->element];
-    if (object.freed || element.size == 0 || !(object.pointer->written || object.pointer->output)) continue;
+    if (object.freed || element.size == 0) continue;
     for (size_t i = 0; i < object.size / element.size; ++i) {
       reader.Read(element, object.begin + i * element.size, [&] {
         const std::string path = index < sample.objects.size() ? PathOf(codec, sample, sample.objects[index]) : "";
@@ -121,6 +151,8 @@ void ReadOutputs(Codec& codec, ByteView input, const uint8_t* results, Result& r
     }
   }
 }
+
+void ForgetWatched() { watched.clear(); }
 
 std::string_view TakePrinted() {
   static std::array<char, 1 << 16> text;
@@ -137,3 +169,5 @@ std::string_view TakePrinted() {
 }
 
 }  // namespace harnessgen::fp
+
+extern "C" void hg_fp_output(long double number, int bytes) { harnessgen::fp::watched.push_back({number, bytes}); }

@@ -60,6 +60,7 @@ size_t Result::AddText(std::string_view text) {
 
 void Result::Assign(const Result& other) {
   ending = other.ending;
+  partial = other.partial;
   size = other.size;
   std::ranges::copy(other.values(), slots);
 }

@@ -21,6 +21,7 @@ struct Result {
   static constexpr uint32_t kCapacity = 4096;
 
   Ending ending = Ending::kReturned;
+  bool partial = false;  // The call left more behind than could be read.
   uint32_t size = 0;
   Value slots[kCapacity];
 

@@ -1,0 +1,170 @@
+#include "harnessgen/fp/flips.h"
+
+#include "harnessgen/spec/values.h"
+#include "mutators/ulp_search.h"
+
+namespace harnessgen::fp {
+namespace {
+
+using enum Encounter::Verdict;
+
+class Examiner {
+ public:
+  Examiner(const Workshop& workshop, const fs::path& binary, const Sites& sites, Examined& examined)
+      : workshop_(workshop),
+        binary_(binary),
+        sites_(sites),
+        examined_(examined),
+        spec_(examined.subject->spec),
+        codec_(spec_.model),
+        executor_(workshop.LaunchOf(binary, spec_.id)),
+        random_(workshop.request().options.seed) {}
+
+  void Run(bool refines) {
+    std::map<uint32_t, Flip> flips;
+    for (const campaign::Failure& failure : examined_.outcome.failures) {
+      if (failure.ending == Ending::kFault) Collect(failure, flips);
+    }
+    for (auto& [condition, flip] : flips) {
+      if (refines) Refine(flip);
+      if (Confirm(flip)) examined_.flips.push_back(std::move(flip));
+    }
+    for (const auto& [goal, input] : examined_.outcome.closest) {
+      const std::optional<uint32_t> site = sites_.Flipped(goal);
+      if (!site || flips.contains(sites_.condition(*site)) || *site == sites_.result_site()) continue;
+      const Observation* observation = Observe(input);
+      const Encounter* encounter = Find(observation, sites_.condition(*site));
+      if (!encounter) continue;
+      examined_.nearest.emplace(sites_.condition(*site), *encounter);
+      examined_.unjudged |= encounter->verdict == kHarmless && observation->results[0].partial;
+    }
+  }
+
+ private:
+  // Null if the builds could not be compared.
+  const Observation* Observe(ByteView input) {
+    Ending ending = executor_.Run(input, Search::kUsualSteps, true).ending;
+    if (ending == Ending::kSlow) ending = executor_.Run(input, Search::kLongSteps, true).ending;
+    return ending == Ending::kReturned ? &Observation::In(executor_.aftermath()) : nullptr;
+  }
+
+  // A header's condition has a site in each file that includes it.
+  const Encounter* Find(const Observation* observation, uint32_t condition) const {
+    const Encounter* found = nullptr;
+    for (const Encounter& encounter : observation ? observation->encounters() : std::span<const Encounter>()) {
+      if (sites_.condition(encounter.decisions[0].site) == condition && (!found || encounter.verdict > found->verdict))
+        found = &encounter;
+    }
+    return found;
+  }
+
+  void Collect(const campaign::Failure& failure, std::map<uint32_t, Flip>& flips) {
+    const Observation* observation = Observe(failure.input);
+    if (!observation || observation->difference.consequence == Consequence::kNone) {
+      return Doubt(failure.input, "differed once and not again; the function may depend on more than its input");
+    }
+    for (const Encounter& encounter : observation->encounters()) {
+      if (encounter.verdict != kMatters) continue;
+      const uint32_t condition = sites_.condition(encounter.decisions[0].site);
+      Flip found{examined_.subject,  condition, failure.input,          {},
+                 failure.executions, encounter, observation->difference};
+      const auto [known, added] = flips.try_emplace(condition, found);
+      Flip& flip = known->second;
+      if (!added && Outranks(found, flip)) {
+        std::tie(flip.encounter, flip.difference) = std::tie(found.encounter, found.difference);
+        flip.input = found.input;
+      }
+      flip.others.push_back(failure.input);
+    }
+  }
+
+  void Refine(Flip& flip) {
+    const Difference least = flip.difference;
+    bool keeps = true;
+    const FlipTest test = [&](ByteView input) -> Tried {
+      const Observation* observation = Observe(input);
+      const Encounter* encounter = Find(observation, flip.condition);
+      if (!encounter) return {};
+      const Difference& difference = observation->difference;
+      const bool as_serious = difference.consequence >= least.consequence &&
+                              (difference.consequence != Consequence::kJump || difference.size >= least.size / 8);
+      const bool flips = encounter->verdict == kMatters && (as_serious || !keeps);
+      if (flips && keeps) std::tie(flip.encounter, flip.difference) = std::tie(*encounter, difference);
+      return {flips, Sight(sites_.all()[encounter->decisions[0].site], ToEvent(encounter->decisions[0]))};
+    };
+    constexpr size_t kTries = 600, kTriesOfAHang = 60;
+    flip.input =
+        Roundest(codec_, flip.input, test, least.consequence == Consequence::kHang ? kTriesOfAHang : kTries, random_);
+    keeps = false;
+    flip.width = MeasureWidth(codec_, flip.input, test, random_);
+  }
+
+  bool Confirm(Flip& flip) {
+    for (const int build : {0, 1}) {
+      if (!soloists_[build]) soloists_[build].emplace(workshop_, binary_, spec_.id, build);
+      flip.seen[build] = soloists_[build]->Run(flip.input);
+      const Result& result = *flip.seen[build].result;
+      if (result.ending != Ending::kSlow && !Identical(result, *soloists_[build]->Run(flip.input).result)) {
+        Doubt(flip.input, "gives another result each time, in the same build");
+        return false;
+      }
+    }
+    const Noise none(Result::kCapacity);
+    const Difference alone = Compare(*flip.seen[0].result, *flip.seen[1].result, &none);
+    const Consequence expected = std::exchange(flip.difference.consequence, alone.consequence);
+    if (alone.consequence != expected) flip.difference = Compare(*flip.seen[0].result, *flip.seen[1].result);
+    if (flip.difference.consequence == Consequence::kNone) {
+      // What seemed a hang was only slow.
+      if (expected != Consequence::kHang) Doubt(flip.input, "differs in one process, but not in separate ones");
+      return false;
+    }
+    // A decision on reals is narrow. Something else is at work if the results differ all around.
+    constexpr uint64_t kWide = 1 << 16;
+    if (flip.condition == sites_.result_site() && flip.width.ulps >= kWide) {
+      Doubt(flip.input,
+            "gives different results with no decision on a real to explain it, as after undefined behaviour");
+      return false;
+    }
+    return true;
+  }
+
+  void Doubt(ByteView input, std::string_view what) {
+    examined_.doubts.push_back(fmt::format("{} {}", ShowCall(spec_.name, spec_.model, input), what));
+  }
+
+  const Workshop& workshop_;
+  const fs::path& binary_;
+  const Sites& sites_;
+  Examined& examined_;
+  const Spec& spec_;
+  Codec codec_;
+  campaign::Executor executor_;
+  std::array<std::optional<Soloist>, 2> soloists_;
+  Random random_;
+};
+
+}  // namespace
+
+Seen Soloist::Run(ByteView input, bool patient) {
+  constexpr uint64_t kStepsInASecond = 10'000'000;
+  auto result = std::make_shared_for_overwrite<Result>();
+  result->ending = executor_.Run(input, patient ? kStepsInASecond : kStepsInASecond / 10, true).ending;
+  if (result->ending != Ending::kReturned) return {result};
+  const Observation& observation = Observation::In(executor_.aftermath());
+  result->Assign(observation.results[build_]);
+  return {result, std::string(observation.names.text()), std::string(observation.printed[build_].text())};
+}
+
+bool Outranks(const Flip& first, const Flip& second) {
+  const auto rank = [](const Flip& flip) {
+    const bool jump = flip.difference.consequence == Consequence::kJump;
+    return std::tuple(flip.difference.consequence, jump ? std::floor(std::log10(flip.difference.size)) : 0, flip.width);
+  };
+  return rank(first) > rank(second);
+}
+
+void Examine(const Workshop& workshop, const fs::path& binary, const Sites& sites, Examined& examined, bool refines) {
+  Examiner(workshop, binary, sites, examined).Run(refines);
+}
+
+}  // namespace harnessgen::fp

@@ -1,0 +1,154 @@
+#include "harnessgen/fp/summary.h"
+
+#include <fmt/ranges.h>
+
+#include "harnessgen/fp/wording.h"
+
+namespace harnessgen::fp {
+namespace {
+
+using Row = std::span<const Examined>;  // One target, under each pair.
+
+// Why a search that found nothing says nothing.
+std::string ProblemOf(const Examined& examined, const Sites& sites) {
+  const Subject& subject = *examined.subject;
+  if (!subject.searchable() || !examined.flips.empty()) return "";
+  if (!examined.doubts.empty()) return examined.doubts.front();
+  if (std::string problem = campaign::Summarize(subject.spec, examined.outcome).problem; !problem.empty())
+    return problem;
+  if (examined.outcome.completed == 0) return "no input ran to its end in either build";
+  if (examined.nearest.empty() && !sites.ConditionsOf(subject).empty())
+    return "no input reached any of its conditions on reals";
+  return examined.unjudged ? "a condition flips, but not all that the function returns can be compared; wrap it in one "
+                             "that returns numbers"
+                           : "";
+}
+
+std::string Cell(const Examined& examined, const Sites& sites) {
+  if (!examined.subject->obstacle.empty()) return "-";
+  if (examined.subject->identical) return "identical";
+  if (!examined.flips.empty()) return Counted(examined.flips.size(), "flip");
+  return ProblemOf(examined, sites).empty() ? "stable" : "unknown";
+}
+
+void PrintGrid(const std::vector<Row>& rows, const Sites& sites) {
+  size_t width = 0;
+  for (const Row row : rows) width = std::max(width, row[0].subject->spec.name.size());
+  const auto print = [&](std::string line, Row row, const auto& cell) {
+    line.resize(width, ' ');
+    for (const Examined& examined : row) line += fmt::format("  {:<12}", cell(examined));
+    fmt::print("{}\n", line.substr(0, line.find_last_not_of(' ') + 1));
+  };
+  print("", rows[0], [](const Examined& examined) { return examined.subject->pair->name; });
+  for (const Row row : rows)
+    print(row[0].subject->spec.name, row, [&](const Examined& examined) { return Cell(examined, sites); });
+}
+
+// For each condition that does not flip to any effect, the nearest that it came under any pair.
+Json ConditionsOf(Row row, const Sites& sites) {
+  std::map<uint32_t, const Encounter*> nearest;
+  for (const Examined& examined : row) {
+    if (!examined.subject->searchable()) continue;
+    for (const uint32_t condition : sites.ConditionsOf(*examined.subject)) nearest.try_emplace(condition);
+    for (const auto& [condition, encounter] : examined.nearest) {
+      const auto rank = [](const Encounter& x) { return std::pair(x.verdict, -Closeness(x.decisions[0])); };
+      const Encounter*& best = nearest[condition];
+      if (!best || rank(encounter) > rank(*best)) best = &encounter;
+    }
+  }
+  for (const Examined& examined : row) {
+    for (const Flip& flip : examined.flips) nearest.erase(flip.condition);
+  }
+  Json list = Json::array();
+  for (const auto& [condition, encounter] : nearest) {
+    const SiteSource& source = sites.source(condition);
+    const bool flips = encounter && encounter->verdict != Encounter::Verdict::kAgrees;
+    list.push_back({{"file", source.place.file},
+                    {"line", source.place.line},
+                    {"text", source.text},
+                    {"state", !encounter ? "not reached"
+                              : flips    ? "harmless flip"
+                                         : "stable"},
+                    {"closest", encounter ? ShowGap(encounter->decisions[0]) : ""}});
+  }
+  return list;
+}
+
+void PrintConditions(const Json& conditions) {
+  constexpr size_t kMostShown = 12;
+  size_t shown = 0;
+  for (const std::string state : {"harmless flip", "stable", "not reached"}) {
+    for (const Json& condition : conditions) {
+      if (condition["state"] != state || ++shown > kMostShown) continue;
+      const std::string outcome = state == "stable" ? "agrees; closest: " + condition["closest"].get<std::string>()
+                                  : state == "not reached" ? "was not reached"
+                                                           : "flips, but the results differ by no more than rounding";
+      fmt::print("  {}:{}: `{}` {}\n", condition["file"].get<std::string>(), condition["line"].get<unsigned>(),
+                 condition["text"].get<std::string>(), outcome);
+    }
+  }
+  if (shown > kMostShown) fmt::print("  and {} in the report\n", Counted(shown - kMostShown, "more condition"));
+}
+
+TargetResult SummarizeRow(Row row, const Sites& sites, bool detailed) {
+  const Spec& spec = row[0].subject->spec;
+  TargetResult target{.name = spec.name, .problem = spec.problem, .skipped = !spec.problem.empty()};
+  if (target.skipped) return target;
+  size_t flips = 0;
+  Words notes;
+  for (const Examined& examined : row) {
+    const Subject& subject = *examined.subject;
+    const std::string under = subject.pair->name.empty() ? "" : subject.pair->name + ": ",
+                      problem = ProblemOf(examined, sites);
+    target.executions += examined.outcome.executions;
+    target.seconds += examined.outcome.seconds;
+    flips += examined.flips.size();
+    if (target.problem.empty() && !problem.empty()) target.problem = under + problem;
+    if (!subject.obstacle.empty())
+      notes.push_back(under + "not checked: " + subject.obstacle.substr(0, subject.obstacle.find('\n')));
+    if (subject.identical) notes.push_back(under + "the two builds have identical machine code, so nothing can flip");
+    target.extra["pairs"].push_back({{"name", subject.pair->name},
+                                     {"builds", {subject.pair->builds[0].label(), subject.pair->builds[1].label()}},
+                                     {"verdict", Cell(examined, sites)},
+                                     {"reason", subject.obstacle.empty() ? problem : subject.obstacle},
+                                     {"executions", examined.outcome.executions}});
+  }
+  if (std::ranges::none_of(row, [](const Examined& examined) { return examined.subject->obstacle.empty(); })) {
+    target.problem = row[0].subject->obstacle;
+    target.skipped = !spec.named;
+    return target;
+  }
+  const Json& conditions = target.extra["conditions"] = ConditionsOf(row, sites);
+  if (!detailed) return target;
+  const std::string found = flips                                     ? Counted(flips, "flip")
+                            : conditions.empty() && target.executions ? "no condition on a real, and no flip"
+                                                                      : "no flip";
+  fmt::print("{}: {} in {}\n", spec.name, found, Counted(target.executions, "execution"));
+  for (const std::string& note : notes) fmt::print("  {}\n", note);
+  PrintConditions(conditions);
+  return target;
+}
+
+}  // namespace
+
+std::vector<TargetResult> Summarize(const std::vector<Examined>& results, const Sites& sites) {
+  constexpr size_t kMostDetailed = 10;
+  std::vector<Row> rows, checked;
+  for (auto begin = results.begin(); begin != results.end();) {
+    const auto end = std::find_if(begin, results.end(),
+                                  [&](const Examined& x) { return x.subject->target != begin->subject->target; });
+    rows.emplace_back(std::exchange(begin, end), end);
+    if (rows.back()[0].subject->spec.problem.empty()) checked.push_back(rows.back());
+  }
+  const bool detailed = checked.size() <= kMostDetailed;
+  std::vector<TargetResult> targets;
+  targets.reserve(rows.size());
+  for (const Row row : rows) targets.push_back(SummarizeRow(row, sites, detailed));
+  if (!checked.empty() && (checked[0].size() > 1 || !detailed)) {
+    if (detailed) fmt::print("\n");
+    PrintGrid(checked, sites);
+  }
+  return targets;
+}
+
+}  // namespace harnessgen::fp
