@@ -5,7 +5,7 @@
 #include <cstring>
 
 #include "harnessgen/runtime/ct/client_requests.h"
-#include "harnessgen/runtime/ct/models.h"
+#include "harnessgen/runtime/ct/reveal.h"
 #include "harnessgen/toolchain/error.h"
 #include "ptrace/stepper/stepper.h"
 
@@ -75,8 +75,9 @@ std::string ShowCall(const Tracee& tracee, UntouchedCode& code, const LibraryMod
     return fmt::format("operands {:#x}:{:x}, {:#x}:{:x}", r.rsi, r.rdi, r.rcx, r.rdx);
   const Revealed revealed =
       Reveal(model, arguments, [&](uint64_t address) { return ReadFrom<uint8_t>(tracee, address); });
-  if (model.length >= 0) parts.push_back(fmt::format("length {}", arguments[model.length]));
-  if (model.scan == Scan::kText || model.scan == Scan::kBuffers || (model.scan == Scan::kEnds && model.second >= 0)) {
+  if (model.length >= 0) parts.push_back(fmt::format("is given {}", revealed.length));
+  const bool two_ends = model.scan == Scan::kAppended || (model.scan == Scan::kEnds && model.second >= 0);
+  if (two_ends || (model.scan >= Scan::kString && model.scan <= Scan::kBuffers)) {
     parts.push_back(fmt::format("scans content with hash {:08x}", revealed.extent));
   } else if (model.scan != Scan::kNone) {
     parts.push_back(

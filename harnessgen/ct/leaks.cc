@@ -2,7 +2,7 @@
 
 #include "harnessgen/campaign/corpus.h"
 #include "harnessgen/campaign/executor.h"
-#include "harnessgen/runtime/ct/models.h"
+#include "harnessgen/runtime/ct/reveal.h"
 #include "harnessgen/runtime/ct/twin.h"
 
 namespace harnessgen::ct {

@@ -107,7 +107,11 @@ std::vector<Frame> UntouchedCode::Frames(Spot spot) {
   const std::vector<uint32_t>& offsets = Offsets(spot);
   // What a compiler merged from several lines has line 0. The instruction before it says roughly where it belongs.
   for (size_t count = std::min<size_t>(offsets.size(), spot.statement().position.ordinal + 1); count > 0; --count) {
-    auto inlined = image_->symbolizer.symbolizeInlinedCode(*image_->file.getBinary(), {start + offsets[count - 1]});
+    // A prefix that is written as a byte has no line, so the instruction's last byte is asked about.
+    const uint64_t address = start + offsets[count - 1];
+    const std::optional<Decoded> decoded = Decode(image_->CodeAt(address));
+    auto inlined = image_->symbolizer.symbolizeInlinedCode(*image_->file.getBinary(),
+                                                           {address + (decoded ? decoded->size - 1 : 0)});
     if (!inlined) {
       llvm::consumeError(inlined.takeError());
       break;

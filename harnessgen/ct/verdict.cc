@@ -52,6 +52,10 @@ std::vector<std::string> BlindSpots(Subject& subject, const Trial& trial, const 
   for (const auto& [note, pair] : trial.ledger().Notes()) {
     if (note.kind == Note::Kind::kUnobserved) add(Unobserved(subject, trial, note));
     if (note.kind == Note::Kind::kUnknown) add(Unknown(subject, note));
+    if (note.kind == Note::Kind::kFormat) {
+      add(At(subject, subject.probed().ExitOf(note.point.block), note.context) +
+          "this format ran unobserved while secrets were live: only a few integers and whole strings are modelled");
+    }
     if (note.kind == Note::Kind::kUnstable)
       add(Nondeterministic(At(subject, SpotOf(subject.probed(), note.point), note.context)));
   }

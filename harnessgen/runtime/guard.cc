@@ -75,6 +75,7 @@ void EndAtAccess(uintptr_t address, size_t size, uint64_t cause) {
 
 void OnFault(int signal, siginfo_t* info, void* context) {
   if (!armed) {
+    recording = false;  // The engine's handler ends the process, which is not the target's own exit.
     sigaction(signal, &earlier_handlers[signal], nullptr);
     if (info->si_code <= 0) raise(signal);  // A real fault happens again by itself.
     return;

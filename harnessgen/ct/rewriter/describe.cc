@@ -34,6 +34,11 @@ bool HasModifier(const llvm::MCExpr& expr) {
   return binary && (HasModifier(*binary->getLHS()) || HasModifier(*binary->getRHS()));
 }
 
+bool Names(const llvm::MCOperand& operand, StringRef name) {
+  const auto* symbol = operand.isExpr() ? llvm::dyn_cast<llvm::MCSymbolRefExpr>(operand.getExpr()) : nullptr;
+  return symbol && symbol->getSymbol().getName() == name;
+}
+
 class Describer {
  public:
   Describer(const llvm::MCInst& inst, bool repeated)
@@ -52,6 +57,7 @@ class Describer {
     result_.filler = name_.starts_with("NOOP") || name_ == "XCHG16ar";
     ReadOperands();
     if (result_.prefix || name_.starts_with("NOOP")) return result_;
+    if (FindsThreadLocal()) return {.uses = kAllRegisters, .writes = kAllRegisters, .writes_flags = true};
     ReadFlow();
     ReadFlags();
     if (stem_ != "LEA") ObserveAddresses();
@@ -135,6 +141,14 @@ class Describer {
     }
     if (string_ && result_.repeats) result_.writes |= 1 << Register::kRcx;
     result_.uses |= result_.writes;
+  }
+
+  // The linker replaces such a call, with the instruction before it, by code that makes none.
+  bool FindsThreadLocal() const {
+    if (!desc_.isCall()) return false;
+    const bool by_descriptor = !sources_.empty() && sources_[0].address.linker_relaxes && !result_.relative;
+    return by_descriptor ||
+           llvm::any_of(inst_, [](const llvm::MCOperand& one) { return Names(one, "__tls_get_addr"); });
   }
 
   void ReadFlow() {

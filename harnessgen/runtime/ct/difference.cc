@@ -4,7 +4,7 @@
 #include <optional>
 
 #include "harnessgen/runtime/ct/cache.h"
-#include "harnessgen/runtime/ct/models.h"
+#include "harnessgen/runtime/ct/reveal.h"
 
 namespace harnessgen::ct {
 namespace {

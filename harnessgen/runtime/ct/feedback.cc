@@ -2,7 +2,7 @@
 
 #include <dlfcn.h>
 
-#include "harnessgen/runtime/ct/models.h"
+#include "harnessgen/runtime/ct/reveal.h"
 
 extern "C" void hg_agree_on(const void* value, unsigned long size);
 
@@ -44,10 +44,11 @@ Event ReadOperands(const Word* header, const Decision& decision) {
                                                : Event{.left = extend(left), .right = extend(right)};
 }
 
+Revealed RevealedAt(const Word* header) { return {header[1], header[2], header[3], header[4]}; }
+
 // `header` is that of a call to memcmp or its kin. The distance falls with each byte that matches.
 Event ReadBytes(const Word* header, Trace& trace) {
-  Revealed revealed{};
-  std::memcpy(&revealed, header + 1, sizeof revealed);
+  const Revealed revealed = RevealedAt(header);
   const ComparedBytes& compared = ComparedAt(header);
   const uint32_t at = revealed.extent % ComparedBytes::kMax;
   const auto byte = [&](int side) { return at < compared.sizes[side] ? compared.bytes[side][at] : 0; };
@@ -86,7 +87,13 @@ void Feedback::CheckTransfer(const Word* header, const Block* next) {
   const Block& block = BlockAt(header);
   uint64_t target = block.callee;
   if (block.transfer == Transfer::kIndirect) std::memcpy(&target, header + block.words - 2, sizeof target);
-  if (next && (next->transfer == Transfer::kModel || next->code - target < kMaxPadding)) return;
+  if (next && next->transfer == Transfer::kModel) {
+    const bool formats = kLibraryModels[next->number].scan == Scan::kFormat;
+    if (formats && RevealedAt(header + block.words).length == Revealed::kUnseen)
+      NoteOnce(Note::Kind::kFormat, block, 0);
+    return;
+  }
+  if (next && next->code - target < kMaxPadding) return;
   if (next && next->code - ThroughLinkageTable(target) < kMaxPadding) return;
   if (std::ranges::count(kOwnFunctions, target)) return;
   const bool conditional = block.transfer == Transfer::kDirect && block.jump;

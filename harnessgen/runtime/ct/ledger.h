@@ -29,6 +29,7 @@ struct Note {
     kUnstable,    // Two identical calls differ here.
     kUnobserved,  // The block goes to `address`, where there are no probes.
     kUnknown,     // It holds an instruction that is not understood.
+    kFormat,      // It calls printf or its kin with a format that is not.
     kCrash,       // In this block, or in what it calls.
     kRejected,    // It ends in an assumption that failed, before any input was valid.
   };

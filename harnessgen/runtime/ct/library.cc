@@ -4,14 +4,14 @@
 #include <new>
 
 #include "harnessgen/runtime/ct/heap.h"
-#include "harnessgen/runtime/ct/models.h"
 #include "harnessgen/runtime/ct/recorder.h"
+#include "harnessgen/runtime/ct/reveal.h"
 
 namespace harnessgen::ct {
 namespace {
 
 template <int kModel>
-[[gnu::always_inline]] inline void Record(const CallArguments& arguments) {
+[[gnu::always_inline]] inline Revealed Record(const CallArguments& arguments) {
   static constexpr LibraryModel kWhat = kLibraryModels[kModel];
   static constexpr Block kBlock{
       .number = kModel, .words = 1 + Revealed::kWords, .addresses = Revealed::kPointers, .transfer = Transfer::kModel};
@@ -31,6 +31,7 @@ template <int kModel>
     }
   }
   cursor += kBlock.words;
+  return revealed;
 }
 
 void* AsPointer(uint64_t argument) { return reinterpret_cast<void*>(argument); }
@@ -69,12 +70,16 @@ void* UseHeap(std::string_view name, const CallArguments& arguments) {
 }  // namespace
 
 // Every modelled function takes at most six integers or pointers and returns at most two, so one signature does.
+// A call of printf's that takes more cannot be passed on. It makes the run inconclusive.
 #define HARNESSGEN_CT_PARAMETERS uint64_t a, uint64_t b, uint64_t c, uint64_t d, uint64_t e, uint64_t f
 
 #define HARNESSGEN_CT_FORWARD(name, ...)                                                 \
   extern "C" __uint128_t harnessgen_ct_real_##name(HARNESSGEN_CT_PARAMETERS) asm(#name); \
   extern "C" __uint128_t harnessgen_ct_model_##name(HARNESSGEN_CT_PARAMETERS) {          \
-    Record<FindLibraryModel(#name)>({a, b, c, d, e, f});                                 \
+    constexpr int kModel = FindLibraryModel(#name);                                      \
+    if (Record<kModel>({a, b, c, d, e, f}).length == Revealed::kUnseen &&                \
+        kLibraryModels[kModel].scan == Scan::kFormat)                                    \
+      return 0;                                                                          \
     return harnessgen_ct_real_##name(a, b, c, d, e, f);                                  \
   }
 HARNESSGEN_CT_FORWARDED(HARNESSGEN_CT_FORWARD)

@@ -8,7 +8,7 @@
 
 #include "harnessgen/runtime/ct/client_requests.h"
 #include "harnessgen/runtime/ct/heap.h"
-#include "harnessgen/runtime/ct/models.h"
+#include "harnessgen/runtime/ct/reveal.h"
 
 // The resolvers of indirect functions run while the program is being loaded, and their probes write here. It is so
 // large that it holds four times its own address, where their operands go.

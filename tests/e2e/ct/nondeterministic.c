@@ -1,5 +1,5 @@
 // RUN: ct --build 'gcc -O2' --budget 2000x
-// ERROR: nondeterministic.c:11.*two identical calls
+// ERROR: nondeterministic.c:10.*two identical calls
 #include <stdint.h>
 #include <x86intrin.h>
 

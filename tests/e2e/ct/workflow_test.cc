@@ -70,7 +70,9 @@ TEST_F(Ct, ReadsHandwrittenAssembly) {
   Write("spec.c", R"(#include "ct-fuzz.h"
 CT_FUZZ_SPEC(int, handwritten, const char* table, int key) { __ct_fuzz_ptr_len(table, 32, 32); })");
   Expect(1, "harnessgen ct spec.c handwritten.S --build gcc --budget 500x");
-  EXPECT_THAT(Places(), testing::ElementsAre("handwritten.S:17", "handwritten.S:19", "handwritten.S:22"));
+  ASSERT_THAT(Places(), testing::ElementsAre("handwritten.S:17", "handwritten.S:22"));
+  // The assembler gives no line to an instruction that is written as bytes, so it shares the one before it.
+  EXPECT_THAT(ReadReport().findings[0].extra["instructions"].dump(), HasSubstr("addb (%rdi,%rsi), %al"));
 }
 
 TEST_F(Ct, PrintsAMatrixOfLevels) {

@@ -1,5 +1,5 @@
 // The models of the cache, the heap and the C library.
-#include "harnessgen/runtime/ct/models.h"
+#include "harnessgen/runtime/ct/reveal.h"
 
 #include <gtest/gtest.h>
 #include <rapidcheck/gtest.h>
@@ -13,10 +13,12 @@
 namespace harnessgen::ct {
 namespace {
 
-uint32_t Extent(std::string_view function, auto... arguments) {
+Revealed Revealing(std::string_view function, auto... arguments) {
   const auto byte_at = [](uint64_t address) { return *reinterpret_cast<const uint8_t*>(address); };
-  return Reveal(kLibraryModels.at(FindLibraryModel(function)), {uint64_t(arguments)...}, byte_at).extent;
+  return Reveal(kLibraryModels.at(FindLibraryModel(function)), {uint64_t(arguments)...}, byte_at);
 }
+
+uint32_t Extent(std::string_view function, auto... arguments) { return Revealing(function, arguments...).extent; }
 
 RC_GTEST_PROP(LibraryModels, StopWhereTheLibraryDoes, ()) {
   const auto letters = rc::gen::container<std::string>(rc::gen::element('a', 'a', 'a', 'b', 'B'));
@@ -30,6 +32,15 @@ RC_GTEST_PROP(LibraryModels, StopWhereTheLibraryDoes, ()) {
   RC_ASSERT(strncasecmp(a, b, Extent("strcasecmp", a, b)) == 0);
   RC_ASSERT(Extent("strcasecmp", a, b) == shared || strncasecmp(a, b, Extent("strcasecmp", a, b) + 1) != 0);
   RC_ASSERT(Extent("memcpy", a, b, shared) == 0U);
+}
+
+TEST(LibraryModels, SeeWhatAFormatPrintsAndNothingElse) {
+  EXPECT_EQ(Extent("printf", "%02x%% %s", 1, "a", 7), Extent("printf", "%02x%% %s", 1 + (1L << 32), "a", 8));
+  EXPECT_NE(Extent("printf", "%02x%% %s", 1, "a"), Extent("printf", "%02x%% %s", 1, "b"));
+  EXPECT_NE(Extent("snprintf", 0, 0, "%zu", 1), Extent("snprintf", 0, 0, "%zu", 1 + (1L << 32)));
+  for (const char* format : {"%f", "%*d", "%.3s", "%1$d", "%d %d %d %d %d %d", "%"}) {
+    EXPECT_EQ(Revealing("printf", format).length, Revealed::kUnseen) << format;
+  }
 }
 
 TEST(Cache, EvictsTheLeastRecentlyUsed) {
