@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 #include <unordered_set>
+#include <utility>
 
 namespace harnessgen {
 namespace {
@@ -34,7 +35,7 @@ std::string EncodeTouchSet(const TouchSet& set) {
 }
 
 TouchSetMutator::TouchSetMutator(std::vector<Candidate> candidates, Effort effort, uint64_t seed)
-    : candidates_(std::move(candidates)), random_(seed), alone_(candidates_.size()) {
+    : candidates_(std::move(candidates)), random_(seed), alone_(candidates_.size()), elsewhere_(candidates_.size()) {
   if (effort != Effort::kExhaustive) PackSuspects();
   TouchSet plain, unused;
   for (uint32_t file = 0; file < candidates_.size(); ++file) {
@@ -57,6 +58,7 @@ TouchSetMutator::TouchSetMutator(std::vector<Candidate> candidates, Effort effor
   for (size_t index = 0; index < spot_checks; ++index) OweAlone(plain[index]);
   if (effort != Effort::kThorough) return;
   for (const uint32_t file : plain) spare_.push_back({file});
+  std::erase_if(spare_, [&](const TouchSet& set) { return alone_[set[0]]; });
 }
 
 void TouchSetMutator::PackSuspects() {
@@ -88,6 +90,25 @@ void TouchSetMutator::OweAlone(uint32_t file) {
   if (alone_[file]) return;
   alone_[file] = true;
   owed_.push_back({file});
+}
+
+void TouchSetMutator::KeepShard(const std::function<bool(size_t)>& ours) {
+  size_t position = 0;
+  for (std::deque<TouchSet>* queue : {&owed_, &spare_}) {
+    for (TouchSet& set : std::exchange(*queue, {})) {
+      if (ours(position++)) {
+        queue->push_back(std::move(set));
+      } else {
+        for (const uint32_t file : set) elsewhere_[file] = true;
+      }
+    }
+  }
+}
+
+void TouchSetMutator::Borrow(uint32_t file) {
+  if (!elsewhere_[file]) return;
+  elsewhere_[file] = alone_[file] = false;
+  OweAlone(file);
 }
 
 std::optional<TouchSet> TouchSetMutator::Ask() {

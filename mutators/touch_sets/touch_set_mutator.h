@@ -4,6 +4,7 @@
 
 #include <cstdint>
 #include <deque>
+#include <functional>
 #include <optional>
 #include <random>
 #include <string>
@@ -25,8 +26,8 @@ class TouchSetMutator {
   struct Candidate {
     std::vector<uint32_t> reruns;
     std::vector<uint32_t> suspects;  // Recipes that should rerun and will not, or the reverse.
-    bool unpredictable = false;  // Only a rebuild for it alone can tell.
-    bool unused = false;  // The build never mentions it, so it is only tried in bulk.
+    bool unpredictable = false;      // Only a rebuild for it alone can tell.
+    bool unused = false;             // The build never mentions it, so it is only tried in bulk.
   };
 
   struct Feedback {
@@ -41,6 +42,11 @@ class TouchSetMutator {
   };
 
   TouchSetMutator(std::vector<Candidate> candidates, Effort effort, uint64_t seed);
+
+  // Keeps only the planned sets whose position is `ours`. Mutators that are made alike then share one's work.
+  void KeepShard(const std::function<bool(size_t)>& ours);
+  // Tries a file after all, if it was left to another shard.
+  void Borrow(uint32_t file);
 
   // Empty when there is nothing left to try.
   std::optional<TouchSet> Ask();
@@ -59,7 +65,8 @@ class TouchSetMutator {
   std::vector<Candidate> candidates_;
   std::mt19937_64 random_;
   std::deque<TouchSet> owed_, spare_;
-  std::vector<bool> alone_;  // It has been, or will be, tried by itself.
+  std::vector<bool> alone_;      // It has been, or will be, tried by itself.
+  std::vector<bool> elsewhere_;  // It is in a set of another shard.
 };
 
 }  // namespace harnessgen
