@@ -57,6 +57,9 @@ class Campaign {
     }
     Collect();
     outcome_.stop = mailbox_.stop;
+    std::vector<Bytes> kept;
+    std::ranges::transform(outcome_.kept, std::back_inserter(kept), &Kept::input);
+    corpus_.MarkMinimal(kept);
     return std::move(outcome_);
   }
 

@@ -1,5 +1,6 @@
 #include "harnessgen/campaign/corpus.h"
 
+#include "harnessgen/report/merge.h"
 #include "harnessgen/spec/values.h"
 #include "harnessgen/toolchain/error.h"
 
@@ -20,7 +21,10 @@ Corpus::Corpus(const fs::path& output, const Spec& spec)
 }
 
 std::vector<Bytes> Corpus::Load() const {
-  const std::set<fs::path> files(fs::directory_iterator(folder_), fs::directory_iterator{});
+  std::vector<fs::path> files(fs::directory_iterator(folder_), fs::directory_iterator{});
+  std::ranges::sort(files, {}, [](const fs::path& x) {
+    return std::pair(!x.filename().native().starts_with(kFindingPrefix), x.native());
+  });
   std::vector<Bytes> inputs;
   for (const fs::path& file : files) {
     if (file.filename().string().starts_with('.') || !fs::is_regular_file(file) || fs::file_size(file) > kMaxInput)
@@ -34,6 +38,25 @@ std::vector<Bytes> Corpus::Load() const {
 void Corpus::Add(ByteView input) const {
   const fs::path file = folder_ / Fingerprint(AsText(input));
   if (!fs::exists(file)) WriteFile(file, AsText(input));
+}
+
+void Corpus::AddFinding(ByteView input) const {
+  WriteFile(folder_ / (std::string(kFindingPrefix) + Fingerprint(AsText(input))), AsText(input));
+}
+
+void Corpus::MarkMinimal(const std::vector<Bytes>& inputs) const {
+  std::string names;
+  for (const Bytes& input : inputs) {
+    Add(input);
+    names += Fingerprint(AsText(input)) + '\n';
+  }
+  WriteFile(fs::path(folder_) += kMinimalListEnding, names);
+}
+
+void SaveInput(ByteView input, const Spec& spec, const fs::path& finding, const fs::path& output) {
+  WriteFile(finding / "input", AsText(input));
+  DescribeFolder(finding, spec);
+  Corpus(output, spec).AddFinding(input);
 }
 
 void DescribeFolder(const fs::path& folder, const Spec& spec) {

@@ -57,7 +57,7 @@ cli::Command SourceCommand(std::string name, std::string summary, Options& optio
       {"files", "FILE", "Sources, objects and archives. Compiler and linker flags follow --", &options.files},
       {"-f,--function", "NAME", "A target, or a pattern such as 'json_*'", &options.functions},
       {"-o,--output", "DIR", "The output folder; a second run resumes from its corpus", &options.output},
-      {"-p", "DIR", "Take each file's flags from DIR/compile_commands.json; with no FILE, the files too",
+      {"-p,--database", "DIR", "Take each file's flags from DIR/compile_commands.json; with no FILE, the files too",
        &options.database},
       {"-j,--jobs", "N", "Cores to use; 0 for all", &options.jobs},
   };
@@ -70,6 +70,8 @@ cli::Command SourceCommand(std::string name, std::string summary, Options& optio
        {"--engine", "NAME", "The fuzzer that runs the harness", &options.engine_name, {"libfuzzer", "afl"}},
        {"--strategy", "NAME,...", "Use only these mutators", &options.strategies},
        {"--shard", "I/N", "Check only this part of the targets", &options.shard},
+       {"--changed", "REV", "Check only the targets that the changes since this Git revision can affect",
+        &options.changed},
        {"--no-confine", "", "Let targets write anywhere, use the network and signal other processes",
         &options.unconfined}});
   return command;

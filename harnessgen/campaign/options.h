@@ -21,10 +21,11 @@ Budget ParseBudget(const std::string& text);
 struct Options {
   std::vector<std::string> files, functions, flags;
   std::string output = "harnessgen-out";
-  std::string budget, engine_name = "libfuzzer", strategies, database, shard;
+  std::string budget, engine_name = "libfuzzer", strategies, database, shard, changed;
   uint64_t seed = 1;
   unsigned jobs = 0;
   bool unconfined = false;
+  bool oss_fuzz = false;  // For emit.
 
   Engine engine() const { return engine_name == "afl" ? Engine::kAfl : Engine::kLibFuzzer; }
   unsigned threads() const;

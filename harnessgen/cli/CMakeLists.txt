@@ -1,7 +1,7 @@
 harnessgen_library(cli report toolchain)
-target_link_libraries(cli PRIVATE CLI11::CLI11)
-set_source_files_properties(command.cc PROPERTIES SKIP_PRECOMPILE_HEADERS ON COMPILE_OPTIONS -O0
-                            COMPILE_DEFINITIONS HARNESSGEN_VERSION="${PROJECT_VERSION}")
+target_link_libraries(cli PRIVATE CLI11::CLI11 yaml-cpp)
+set_source_files_properties(command.cc PROPERTIES SKIP_PRECOMPILE_HEADERS ON COMPILE_OPTIONS -O0)
+harnessgen_resources(templates templates/harnessgen.1.in templates/completion.bash.in)
 
 harnessgen_program(harnessgen programs/harnessgen.cc cli cover)
 target_link_libraries(harnessgen PRIVATE deps)

@@ -2,6 +2,9 @@
 
 #include <memory>
 
+#include "harnessgen/cli/config.h"
+#include "harnessgen/cli/manual.h"
+#include "harnessgen/cli/run.h"
 #include "harnessgen/toolchain/error.h"
 
 namespace harnessgen::cli {
@@ -24,18 +27,20 @@ Command ReplayCommand(const std::vector<Check>& checks) {
 
 }  // namespace
 
-Command Program(const std::vector<Check>& checks) {
+Command Program(const std::vector<Check>& checks, const std::vector<Command>& tools) {
   Command program{.name = "harnessgen", .summary = "Generates libFuzzer and AFL++ harnesses, and runs checks on them"};
   Command emit{.name = "emit", .summary = "Write a check's stand-alone harness, without running it"};
-  for (const Check& check : checks) {
-    program.subcommands.push_back(check.run);
-    emit.subcommands.push_back(check.emit);
+  std::vector<Command> family;
+  for (const Check& check : checks) family.insert(family.end(), {RunCommand(check), check.emit});
+  for (size_t index = 0; index < family.size(); ++index) {
+    (index % 2 ? emit : program).subcommands.push_back(Configured(family[index], family));
   }
-  program.subcommands.push_back(emit);
-  program.subcommands.push_back(ReplayCommand(checks));
+  program.subcommands.insert(program.subcommands.end(), {emit, ReplayCommand(checks), AcceptCommand(), MergeCommand()});
+  program.subcommands.insert(program.subcommands.end(), tools.begin(), tools.end());
   for (const Check& check : checks) {
     program.subcommands.insert(program.subcommands.end(), check.tools.begin(), check.tools.end());
   }
+  program.subcommands.push_back(ManualCommand(program));
   return program;
 }
 

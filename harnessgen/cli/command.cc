@@ -2,9 +2,11 @@
 
 #include <CLI/CLI.hpp>
 #include <algorithm>
+#include <sstream>
 #include <type_traits>
 
 #include "harnessgen/toolchain/error.h"
+#include "harnessgen/toolchain/installation.h"
 
 namespace harnessgen::cli {
 namespace {
@@ -34,6 +36,22 @@ void Declare(CLI::App& app, const Command& command) {
   app.require_subcommand(0, 1);
 }
 
+void Apply(const Default& value, const Command& command, CLI::App& app) {
+  CLI::Option* option = app.get_option(command.Find(value.option)->spellings().back());
+  if (option->count() > 0 || value.words.empty()) return;
+  try {
+    // The parser would take a word in brackets for a list.
+    if (auto* const* list = std::get_if<std::vector<std::string>*>(&command.Find(value.option)->value);
+        list && command.Find(value.option)->choices.empty()) {
+      **list = value.words;
+    } else {
+      option->add_result(value.words)->run_callback();
+    }
+  } catch (const CLI::ParseError& error) {
+    throw Error("{}: {}", value.origin, error.what());
+  }
+}
+
 int Dispatch(const Command& program, std::vector<std::string> arguments) {
   for (const Command& sub : program.subcommands) {
     if (!sub.raw || arguments.empty() || arguments[0] != sub.name) continue;
@@ -46,7 +64,7 @@ int Dispatch(const Command& program, std::vector<std::string> arguments) {
   std::ranges::reverse(arguments);
 
   CLI::App root(program.summary, program.name);
-  root.set_version_flag("--version", program.name + " " HARNESSGEN_VERSION);
+  root.set_version_flag("--version", program.name + ' ' + Version());
   Declare(root, program);
   try {
     root.parse(arguments);
@@ -54,7 +72,7 @@ int Dispatch(const Command& program, std::vector<std::string> arguments) {
     return root.exit(error) == 0 ? 0 : 2;
   }
   const Command* command = &program;
-  const CLI::App* app = &root;
+  CLI::App* app = &root;
   while (!app->get_subcommands().empty()) {
     app = app->get_subcommands().front();
     command = &*std::ranges::find(command->subcommands, app->get_name(), &Command::name);
@@ -68,10 +86,36 @@ int Dispatch(const Command& program, std::vector<std::string> arguments) {
   } else if (!rest.empty()) {
     throw Error("{} takes nothing after --", command->name);
   }
+  for (const Default& value : command->defaults ? command->defaults() : std::vector<Default>()) {
+    if (value.option != "--") Apply(value, *command, *app);
+    if (value.option == "--" && rest.empty()) *command->after_dashes = value.words;
+  }
   return command->run();
 }
 
 }  // namespace
+
+std::vector<std::string> Option::spellings() const {
+  std::vector<std::string> spellings;
+  std::istringstream list(names);
+  for (std::string name; std::getline(list, name, ',');) spellings.push_back(name);
+  return spellings;
+}
+
+std::string Option::key() const {
+  const std::string last = spellings().back();
+  return last.substr(last.find_first_not_of('-'));
+}
+
+bool Option::Is(std::string_view name) const {
+  return std::ranges::any_of(spellings(),
+                             [&](const std::string& x) { return x.substr(x.find_first_not_of('-')) == name; });
+}
+
+const Option* Command::Find(std::string_view option) const {
+  const auto found = std::ranges::find_if(options, [&](const Option& x) { return x.Is(option); });
+  return found == options.end() ? nullptr : &*found;
+}
 
 int Main(const Command& program, std::vector<std::string> arguments) {
   try {

@@ -9,8 +9,8 @@ namespace {
 
 int EmitHarnesses(const Options& options) {
   const fs::path folder = fs::path(options.output) / "harness";
-  Subject subject(options);
   const FolderLock lock(options.output);
+  Subject subject(options);
   const campaign::Linking linking = subject.Build(folder / "source", folder / "source/all");
   fs::remove(folder / "source/all");
   for (const Spec& spec : subject.specs) {
@@ -36,7 +36,7 @@ cli::Check MakeCheck() {
       .replay = Replay};
   check.run.options.push_back(sanitize);
   check.run.options.push_back({"--gtest", "", "Write the tests for GoogleTest", &options->gtest});
-  check.run.run = [options] { return Conclude(Cover(*options), options->output); };
+  check.examine = [options] { return Cover(*options); };
   check.emit.options.push_back(sanitize);
   check.emit.run = [options] { return EmitHarnesses(*options); };
   return check;

@@ -1,5 +1,6 @@
 #include "harnessgen/cover/cover.h"
 
+#include "harnessgen/cover/branches.h"
 #include "harnessgen/cover/coverage.h"
 #include "harnessgen/cover/findings.h"
 #include "harnessgen/cover/test_file.h"
@@ -8,7 +9,6 @@ namespace harnessgen::cover {
 
 Report Cover(const Options& options) {
   Subject subject(options);
-  const FolderLock lock(options.output);
   const ScratchFolder scratch;
   const fs::path binary = options.harness.empty() ? scratch.path() / "harness" : options.harness;
   if (options.harness.empty()) subject.Build(scratch.path(), binary);
@@ -19,6 +19,7 @@ Report Cover(const Options& options) {
   std::vector<Coverage> coverages(specs.size());
   std::vector<Failures> failures(specs.size());
   PlainBuild test_build(subject, PlainBuild::Use::kTests, scratch.path() / "tests");
+  Branches branches(subject.program);
   ProgressLine progress;
   ParallelFor(specs.size(), options.threads(), [&](size_t index) {
     const Spec& spec = specs[index];
@@ -29,11 +30,17 @@ Report Cover(const Options& options) {
     const campaign::Launch launch{binary, spec.id, !options.unconfined};
     const campaign::Outcome outcome = campaign::RunSearch(launch, spec, options, {&progress});
     campaign::Executor executor(launch);
-    const std::vector<Test> tests = ChooseTests(subject.program, spec, outcome, executor);
+    Timeline timeline;
+    const std::vector<Test> tests = ChooseTests(subject.program, spec, outcome, executor, timeline);
+    branches.Add(spec, tests);
+    std::vector<Bytes> inputs;
+    std::ranges::transform(tests, std::back_inserter(inputs), &Test::input);
+    campaign::Corpus(options.output, spec).MarkMinimal(inputs);
     failures[index] = Triage(subject.program, spec, outcome, executor);
     coverages[index] = Measure(subject.program, spec, tests, outcome, executor);
     result = campaign::Summarize(spec, outcome);
     result.extra = ToJson(coverages[index]);
+    result.extra["timeline"] = timeline;
     const WrittenTests written = WriteTests(subject, spec, tests, test_build);
     result.extra["test_file"] = written.file.string();
     result.extra["test_build"] = written.command;
@@ -54,6 +61,7 @@ Report Cover(const Options& options) {
     }
   }
   progress.Print(WriteCoverage(subject.program, coverages, report.targets, options.output));
+  report.extra["branches"] = branches.ToJson();
   return report;
 }
 

@@ -2,6 +2,7 @@
 
 #include "harnessgen/cover/crash.h"
 #include "harnessgen/cover/test_file.h"
+#include "harnessgen/report/identity.h"
 #include "harnessgen/toolchain/error.h"
 #include "harnessgen/toolchain/installation.h"
 
@@ -95,15 +96,17 @@ Finding Save(const Subject& subject, const PlainBuild& build, const Trial& trial
                   .line = trial.place.line,
                   .column = trial.place.column,
                   .message = (crash.hang ? "hang: " : "crash: ") + crash.what,
-                  .details = {{"call", call}}};
+                  .details = {{"call", call}},
+                  .extra = {{"rank", spec.reach.size()}}};
+  // It is one fault, whichever target meets it.
+  Identify(finding, Anchor(finding.file, finding.line, finding.column));
   const Json recipe = {{"folder", fs::current_path().string()},
                        {"confined", !subject.options.unconfined},
                        {"reproducer", ReproducerName(spec)},
                        {"commands", build.Recipe(spec, "@/" + ReproducerName(spec))}};
   const fs::path folder = SaveFinding(finding, trial.place.text(), recipe, subject.options.output);
   WriteFile(folder / ReproducerName(spec), Reproducer(spec, trial.input));
-  WriteFile(folder / "input", campaign::AsText(trial.input));
-  campaign::DescribeFolder(folder, spec);
+  campaign::SaveInput(trial.input, spec, folder, subject.options.output);
   return finding;
 }
 

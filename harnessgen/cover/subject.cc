@@ -1,5 +1,6 @@
 #include "harnessgen/cover/subject.h"
 
+#include "harnessgen/campaign/selection.h"
 #include "harnessgen/frontend/frontend.h"
 
 namespace harnessgen::cover {
@@ -18,9 +19,8 @@ bool Needs(const Spec& spec, const std::string& symbol) {
 
 Subject::Subject(const Options& options)
     : options(options), inputs(options.inputs()), program(frontend::Analyze(inputs.sources, {}, options.threads())) {
-  for (size_t index = 0; Spec& spec : Lower(program, options.functions)) {
-    if (options.InShard(index++)) specs.push_back(std::move(spec));
-  }
+  std::vector<Spec> all = Lower(program, options.functions);
+  for (const size_t index : campaign::Select(options, inputs, program, all)) specs.push_back(std::move(all[index]));
 }
 
 campaign::Linking Subject::Build(const fs::path& folder, const fs::path& binary) {

@@ -90,11 +90,18 @@ void Simplify(const Program& program, Codec& codec, Candidate& one, campaign::Ex
 }  // namespace
 
 std::vector<Test> ChooseTests(const Program& program, const Spec& spec, const campaign::Outcome& outcome,
-                              campaign::Executor& executor) {
+                              campaign::Executor& executor, Timeline& timeline) {
   std::vector<Candidate> pool;
+  std::set<uint32_t> taken;
   for (const campaign::Kept& kept : outcome.kept) {
     const Trace& trace = executor.Run(kept.input, harnessgen::Search::kLongestSteps);
-    if (trace.completed()) pool.push_back({{.input = kept.input, .hits = Hits(program, trace)}, trace.steps});
+    if (!trace.completed()) continue;
+    pool.push_back({{.input = kept.input, .hits = Hits(program, trace)}, trace.steps});
+    for (const auto& [goal, count] : pool.back().test.hits) taken.insert(goal);
+    if (!timeline.empty() && taken.size() == timeline.back().second) continue;
+    if (timeline.size() > 1 && timeline.back().second * 50 < timeline[timeline.size() - 2].second * 51)
+      timeline.pop_back();
+    timeline.emplace_back(kept.executions, taken.size());
   }
   std::vector<Candidate> chosen = CoverGreedily(std::move(pool));
   Codec codec(spec.model);

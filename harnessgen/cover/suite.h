@@ -18,7 +18,10 @@ struct Test {
   bool throws = false;
 };
 
+// Executions, and the branch outcomes that had been taken by then. It has a point wherever those grew by 2%.
+using Timeline = std::vector<std::pair<uint64_t, size_t>>;
+
 std::vector<Test> ChooseTests(const Program& program, const Spec& spec, const campaign::Outcome& outcome,
-                              campaign::Executor& executor);
+                              campaign::Executor& executor, Timeline& timeline);
 
 }  // namespace harnessgen::cover

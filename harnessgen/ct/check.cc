@@ -23,8 +23,7 @@ int Emit(const Options& options) {
   return 0;
 }
 
-cli::Command MakeCommand(std::string summary, bool searches, int (*run)(const Options&)) {
-  const auto options = std::make_shared<Options>();
+cli::Command MakeCommand(std::string summary, bool searches, Options* options) {
   cli::Command command = campaign::SourceCommand("ct", std::move(summary), *options, searches);
   command.options.push_back(
       {"--build", "'CC FLAGS'", "A compiler and its flags; may be repeated (default: cc -O2)", &options->builds});
@@ -38,17 +37,21 @@ cli::Command MakeCommand(std::string summary, bool searches, int (*run)(const Op
                                "Check each installed compiler, or each --build, at each optimisation level",
                                &options->matrix});
   }
-  command.run = [options, run] { return run(*options); };
   return command;
 }
 
 }  // namespace
 
 cli::Check MakeCheck() {
-  return {.run = MakeCommand("Find the instructions whose timing depends on a secret", true, RunCheck),
-          .emit = MakeCommand("Write harnesses in which a leak of a secret is a crash", false, Emit),
-          .replay = Replay,
-          .tools = {CcCommand()}};
+  const auto options = std::make_shared<Options>();
+  cli::Check check{.run = MakeCommand("Find the instructions whose timing depends on a secret", true, options.get()),
+                   .emit = MakeCommand("Write harnesses in which a leak of a secret is a crash", false, options.get()),
+                   .replay = Replay,
+                   .tools = {CcCommand()},
+                   .examine = [options] { return Examine(*options); },
+                   .print = [options](const Report& report) { Print(report, *options); }};
+  check.emit.run = [options] { return Emit(*options); };
+  return check;
 }
 
 }  // namespace harnessgen::ct

@@ -6,6 +6,7 @@
 
 #include "harnessgen/campaign/corpus.h"
 #include "harnessgen/ct/verdict.h"
+#include "harnessgen/report/identity.h"
 #include "harnessgen/report/terminal.h"
 #include "harnessgen/toolchain/error.h"
 
@@ -51,6 +52,9 @@ void SaveForReplay(Witnessed& found, const Spec& spec, const Build& build, const
                        {"in", found.function},
                        {"line", LineOf(found.finding)}};
   const std::string cause = fmt::format("{}:{} {}", found.finding.file, found.finding.line, build.name());
+  // Compilers differ on the column.
+  Identify(found.finding, spec.name + '\n' + Anchor(found.finding.file, found.finding.line, 0));
+  for (const Bytes& input : found.pair) campaign::Corpus(options.output, spec).AddFinding(input);
   const fs::path folder = SaveFinding(found.finding, cause, recipe, options.output) / "inputs";
   for (const int side : {0, 1}) WriteFile(folder / kInputNames[side], campaign::AsText(found.pair[side]));
   campaign::DescribeFolder(folder, spec);

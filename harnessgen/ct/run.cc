@@ -3,6 +3,7 @@
 #include <fmt/ranges.h>
 
 #include "harnessgen/campaign/campaign.h"
+#include "harnessgen/campaign/selection.h"
 #include "harnessgen/ct/matrix.h"
 #include "harnessgen/ct/replay.h"
 #include "harnessgen/ct/verdict.h"
@@ -26,7 +27,7 @@ class Run {
   void Check(const Build& build) {
     const Reading& reading = readings_.try_emplace(build.other_flags(), options_, build.other_flags()).first->second;
     std::vector<size_t> own;
-    for (size_t index = 0; index < reading.specs.size(); ++index) {
+    for (const size_t index : campaign::Affected(options_, reading.inputs, reading.program, reading.specs)) {
       if (options_.InShard(turn_++)) own.push_back(index);
     }
     if (own.empty()) return;
@@ -133,9 +134,8 @@ fs::path WorkFolder(const Options& options, const Build& build) {
   return fs::absolute(options.output) / "build/ct" / name;
 }
 
-int RunCheck(const Options& options) {
+Report Examine(const Options& options) {
   const std::vector<Build> builds = BuildsOf(options, options.inputs());
-  const FolderLock lock(options.output);
   DeferInterrupts();
   Report report;
   {
@@ -148,9 +148,13 @@ int RunCheck(const Options& options) {
     }
   }
   report.extra["leakage"] = options.leakage_name;
-  const int status = Conclude(report, options.output);
-  if (options.matrix) fmt::print("\n{}", Matrix(report, builds));
-  return status;
+  if (report.targets.empty()) throw NothingToCheck("there are more shards than targets, or no change reaches one");
+  return report;
+}
+
+void Print(const Report& report, const Options& options) {
+  PrintFindings(report);
+  if (options.matrix) fmt::print("\n{}", Matrix(report, BuildsOf(options, options.inputs())));
 }
 
 }  // namespace harnessgen::ct

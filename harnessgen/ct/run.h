@@ -2,11 +2,14 @@
 #pragma once
 
 #include "harnessgen/ct/options.h"
+#include "harnessgen/report/report.h"
 
 namespace harnessgen::ct {
 
-// Returns the exit status.
-int RunCheck(const Options& options);
+Report Examine(const Options& options);
+
+// The findings, and under --matrix the grid.
+void Print(const Report& report, const Options& options);
 
 // Where a build's objects and programs go.
 fs::path WorkFolder(const Options& options, const Build& build);

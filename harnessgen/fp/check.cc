@@ -32,7 +32,7 @@ struct Prepared {
   const campaign::Linking linking;
 };
 
-int ComparePrograms(const Request& request) {
+Report ComparePrograms(const Request& request) {
   const campaign::Options& options = request.options;
   if (options.files.size() != 2 || !request.builds.empty() || !request.pairs.empty() || !options.functions.empty()) {
     throw Error("finished programs are compared two at a time, with --start and no -f, --build or --pair");
@@ -44,16 +44,14 @@ int ComparePrograms(const Request& request) {
                           budget.time,
                           options.seed,
                           !options.unconfined};
-  const FolderLock lock(options.output);
   DeferInterrupts();
-  return Conclude(ComparePrograms(programs, options.output), options.output);
+  return ComparePrograms(programs, options.output);
 }
 
-int Check(const Request& request) {
+Report Check(const Request& request) {
   const campaign::Options& options = request.options;
   if (!options.files.empty() && std::ranges::all_of(options.files, IsProgram)) return ComparePrograms(request);
   Prepared prepared(request);
-  const FolderLock lock(options.output);
   const fs::path searcher = prepared.Link(options.engine());
   const fs::path server =
       options.engine() == campaign::Engine::kLibFuzzer ? searcher : prepared.Link(campaign::Engine::kLibFuzzer);
@@ -77,13 +75,13 @@ int Check(const Request& request) {
     }
     Explain(prepared.workshop, server, flips);
   }
-  return Conclude({.check = "fp",
-                   .targets = Summarize(results, prepared.sites),
-                   .findings = SaveFindings(flips, prepared.sites, prepared.workshop)},
-                  options.output);
+  return {.check = "fp",
+          .targets = Summarize(results, prepared.sites),
+          .findings = SaveFindings(flips, prepared.sites, prepared.workshop)};
 }
 
 int Emit(const Request& request) {
+  const FolderLock lock(request.options.output);
   Prepared prepared(request);
   bool emitted = false;
   for (const Subject& subject : prepared.subjects) {
@@ -145,7 +143,7 @@ cli::Check MakeCheck() {
   cli::Check check{.run = MakeCommand("Find the inputs on which two builds take different branches", *request, true),
                    .emit = MakeCommand("A harness of two builds, in which a flip is a crash", *request, false),
                    .replay = Replay};
-  check.run.run = [request] { return Check(*request); };
+  check.examine = [request] { return Check(*request); };
   check.emit.run = [request] { return Emit(*request); };
   return check;
 }

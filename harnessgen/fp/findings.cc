@@ -53,6 +53,7 @@ Finding Describe(const Flip& flip, const Sites& sites) {
                   .message = fmt::format("{} flips, and {}", what, ShowConsequence(flip)),
                   .details = {{"input", ShowInput(subject, flip.input)}, {"in hex", ShowHex(subject, flip.input)}},
                   .extra = ToJson(flip)};
+  if (!flip.plot.is_null()) finding.extra["plot"] = flip.plot;
   for (const int build : {0, 1}) {
     finding.details.emplace_back(fmt::format("build {}", build + 1), subject.sides[build].build.label());
     const std::string decision = DecisionOf(flip, sites, build);
@@ -94,8 +95,7 @@ std::vector<Finding> SaveFindings(std::vector<Flip*> flips, const Sites& sites, 
     const std::string cause =
         fmt::format("{} {}:{}:{} {}", subject.target, finding.file, finding.line, finding.column, flip->condition);
     const fs::path folder = SaveFinding(finding, cause, recipe, workshop.request().options.output);
-    WriteFile(folder / "input", campaign::AsText(flip->input));
-    campaign::DescribeFolder(folder, subject.spec);
+    campaign::SaveInput(flip->input, subject.spec, folder, workshop.request().options.output);
     finding.details.emplace_back("on its own", ShellJoin({"sh", WriteReproducer(*flip, workshop.inputs(), folder)}));
   }
   return findings;

@@ -1,5 +1,6 @@
 #include "harnessgen/fp/flips.h"
 
+#include "harnessgen/fp/plot.h"
 #include "harnessgen/spec/values.h"
 #include "mutators/ulp_search.h"
 
@@ -27,7 +28,9 @@ class Examiner {
     }
     for (auto& [condition, flip] : flips) {
       if (refines) Refine(flip);
-      if (Confirm(flip)) examined_.flips.push_back(std::move(flip));
+      if (!Confirm(flip)) continue;
+      if (refines) flip.plot = PlotAround(flip, sites_, [&](ByteView input) { return Observe(input); });
+      examined_.flips.push_back(std::move(flip));
     }
     for (const auto& [goal, input] : examined_.outcome.closest) {
       const std::optional<uint32_t> site = sites_.Flipped(goal);

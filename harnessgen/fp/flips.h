@@ -41,6 +41,7 @@ struct Flip {
   Difference difference;
   Width width;
   std::array<Seen, 2> seen;
+  Json plot;
 
   // Set by Explain.
   std::optional<int> right;  // The build that agrees with one in long double.

@@ -4,6 +4,7 @@
 
 #include <sstream>
 
+#include "harnessgen/campaign/selection.h"
 #include "harnessgen/fp/programs.h"
 #include "harnessgen/report/terminal.h"
 #include "harnessgen/spec/scalar_shapes.h"
@@ -198,16 +199,23 @@ std::vector<Subject> ChooseSubjects(const Request& request, const std::vector<Pa
   const Reading& written = readings.Of(pairs[0].builds[0]);
   Chooser chooser(request, readings);
   std::vector<Subject> subjects;
-  for (size_t index = 0; index < written.specs.size(); ++index) {
-    const Spec& spec = written.specs[index];
+  // A change is looked for in the user's own files, and not in rewritten ones.
+  Build plain = pairs[0].builds[0];
+  if (!request.options.changed.empty()) plain.precision.reset();
+  const Reading& own = readings.Of(plain);
+  for (const size_t index : campaign::Select(request.options, request.options.inputs(), own.program, own.specs)) {
+    const Spec* counterpart =
+        &own == &written ? &own.specs[index] : Counterpart(own.specs[index], own.specs, written.specs);
+    if (!counterpart) continue;
+    const Spec& spec = *counterpart;
     for (const Pair& pair : pairs) {
       // Where precision was asked for there are two such pairs, and a target takes the one that changes it.
       const bool widens = pair.builds[0].precision.has_value(), narrows = pair.builds[1].precision.has_value();
-      if (!request.options.InShard(index) || (pair.asked && (widens || narrows) && widens != IsInFloat(spec))) continue;
+      if (pair.asked && (widens || narrows) && widens != IsInFloat(spec)) continue;
       subjects.push_back(chooser.Choose(pair, spec, written));
     }
   }
-  if (request.options.shard.empty()) chooser.CheckRanges();
+  if (request.options.shard.empty() && request.options.changed.empty()) chooser.CheckRanges();
   return subjects;
 }
 

@@ -36,23 +36,29 @@ TargetResult TargetFromJson(Json json) {
 
 }  // namespace
 
-int ExitStatus(const Report& report) {
-  if (!report.findings.empty()) return 1;
+bool IsComplete(const Report& report) {
   const auto failed = [](const TargetResult& target) { return !target.problem.empty() && !target.skipped; };
+  // A shard, or a change, may well have only such targets as the whole run would skip.
+  const bool part = report.extra.contains("idle") || report.extra.contains("shard") || report.extra.contains("changed");
   const bool none = std::ranges::all_of(report.targets, &TargetResult::skipped);
-  return none || std::ranges::any_of(report.targets, failed) ? 2 : 0;
+  return (part || !none) && std::ranges::none_of(report.targets, failed);
 }
 
+int ExitStatus(const Report& report) { return !report.findings.empty() ? 1 : IsComplete(report) ? 0 : 2; }
+
 Json ToJson(const Finding& finding) {
-  Json json = {{"rule", finding.rule},     {"target", finding.target},  {"file", finding.file},
-               {"line", finding.line},     {"column", finding.column},  {"message", finding.message},
-               {"replay", finding.replay}, {"details", finding.details}};
+  Json json = {{"rule", finding.rule},     {"target", finding.target},
+               {"file", finding.file},     {"line", finding.line},
+               {"column", finding.column}, {"message", finding.message},
+               {"replay", finding.replay}, {"details", finding.details},
+               {"id", finding.id},         {"fingerprint", finding.fingerprint}};
   json.update(finding.extra);
   return json;
 }
 
 Finding FindingFromJson(const Json& json) {
   Json rest = json;
+  const auto id = Take<std::string>(rest, "id"), fingerprint = Take<std::string>(rest, "fingerprint");
   return {.rule = Take<std::string>(rest, "rule"),
           .target = Take<std::string>(rest, "target"),
           .file = Take<std::string>(rest, "file"),
@@ -61,16 +67,21 @@ Finding FindingFromJson(const Json& json) {
           .message = Take<std::string>(rest, "message"),
           .replay = Take<std::string>(rest, "replay"),
           .details = Take<decltype(Finding::details)>(rest, "details"),
-          .extra = rest};
+          .extra = rest,
+          .id = id,
+          .fingerprint = fingerprint};
 }
 
-void WriteReport(const Report& report, const fs::path& output) {
+Json ToJson(const Report& report) {
   Json json = {{"format", kFormat}, {"check", report.check}, {"targets", Json::array()}, {"findings", Json::array()}};
   for (const TargetResult& target : report.targets) json["targets"].push_back(ToJson(target));
   for (const Finding& finding : report.findings) json["findings"].push_back(ToJson(finding));
+  for (const Finding& finding : report.accepted) json["accepted"].push_back(ToJson(finding));
   json.update(report.extra);
-  WriteJson(output / "report.json", json);
+  return json;
 }
+
+void WriteReport(const Report& report, const fs::path& output) { WriteJson(output / "report.json", ToJson(report)); }
 
 Report ReadReport(const fs::path& file) {
   Json json = ReadJson(file, kFormat);
@@ -78,6 +89,7 @@ Report ReadReport(const fs::path& file) {
   Report report{.check = Take<std::string>(json, "check")};
   for (const Json& target : Take<Json>(json, "targets")) report.targets.push_back(TargetFromJson(target));
   for (const Json& finding : Take<Json>(json, "findings")) report.findings.push_back(FindingFromJson(finding));
+  for (const Json& finding : Take<Json>(json, "accepted")) report.accepted.push_back(FindingFromJson(finding));
   report.extra = json;
   return report;
 }

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <nlohmann/json.hpp>
+#include <stdexcept>
 #include <string>
 #include <utility>
 #include <vector>
@@ -22,6 +23,8 @@ struct Finding {
   std::string replay;                                        // A shell command; SaveFinding sets it.
   std::vector<std::pair<std::string, std::string>> details;  // Labelled lines, printed below the source line.
   Json extra = Json::object();                               // Fields that only this check has.
+  std::string id;                                            // The name of its folder; SaveFinding sets it.
+  std::string fingerprint;  // The same in other commits and checkouts; SaveFinding sets it unless the check has.
 };
 
 struct TargetResult {
@@ -38,15 +41,25 @@ struct Report {
   std::vector<TargetResult> targets;
   std::vector<Finding> findings;
   Json extra = Json::object();
+  std::vector<Finding> accepted;  // By the baseline. Each has a "reason".
 };
 
-// 1 if there are findings; else 2 if a target could not be checked, or none was; else 0.
+// Ends a run that rightly has no target, as under --changed. Its report has the reason as "idle".
+struct NothingToCheck : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+
+// False if a target could not be checked, or if none was and the run is not idle.
+bool IsComplete(const Report& report);
+
+// 1 if there are findings; else 2 if the report is not complete; else 0.
 int ExitStatus(const Report& report);
 
 // Writes OUTPUT/report.json.
 void WriteReport(const Report& report, const fs::path& output);
 Report ReadReport(const fs::path& file);
 
+Json ToJson(const Report& report);
 Json ToJson(const Finding& finding);
 Finding FindingFromJson(const Json& json);
 

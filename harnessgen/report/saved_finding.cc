@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "harnessgen/report/identity.h"
 #include "harnessgen/toolchain/error.h"
 #include "harnessgen/toolchain/installation.h"
 #include "harnessgen/toolchain/process.h"
@@ -18,10 +19,15 @@ fs::path SaveFinding(Finding& finding, std::string_view cause, const Json& recip
   std::string name = fmt::format("{}-{}", finding.rule, identity.substr(0, 8));
   std::ranges::replace(name, '/', '-');
   fs::path folder = output / "findings" / name;
-  finding.replay = ShellJoin({OwnCommand(), "replay", folder});
+  finding.id = name;
+  finding.replay = ReplayCommand(folder);
+  if (finding.fingerprint.empty())
+    Identify(finding, finding.target + '\n' + Anchor(finding.file, finding.line, finding.column));
   WriteJson(folder / "finding.json", {{"format", kFormat}, {"finding", ToJson(finding)}, {"recipe", recipe}});
   return folder;
 }
+
+std::string ReplayCommand(const fs::path& folder) { return ShellJoin({OwnCommand(), "replay", folder}); }
 
 SavedFinding LoadFinding(const fs::path& folder) {
   if (!fs::exists(folder / "finding.json")) {
@@ -29,6 +35,15 @@ SavedFinding LoadFinding(const fs::path& folder) {
   }
   const Json json = ReadJson(folder / "finding.json", kFormat);
   return {.finding = FindingFromJson(json.at("finding")), .recipe = json.at("recipe"), .folder = folder};
+}
+
+std::vector<SavedFinding> LoadFindings(const fs::path& output) {
+  std::vector<SavedFinding> findings;
+  std::error_code absent;
+  for (const fs::path& folder : fs::directory_iterator(output / "findings", absent)) {
+    if (fs::exists(folder / "finding.json")) findings.push_back(LoadFinding(folder));
+  }
+  return findings;
 }
 
 }  // namespace harnessgen

@@ -17,6 +17,11 @@ struct SavedFinding {
 // `cause` give the same folder in every run.
 fs::path SaveFinding(Finding& finding, std::string_view cause, const Json& recipe, const fs::path& output);
 
+std::string ReplayCommand(const fs::path& folder);
+
 SavedFinding LoadFinding(const fs::path& folder);
+
+// All that earlier runs saved in an output folder.
+std::vector<SavedFinding> LoadFindings(const fs::path& output);
 
 }  // namespace harnessgen

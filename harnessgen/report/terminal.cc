@@ -7,6 +7,9 @@
 #include <algorithm>
 #include <fstream>
 
+#include "harnessgen/report/html.h"
+#include "harnessgen/report/sarif.h"
+
 namespace harnessgen {
 namespace {
 
@@ -37,9 +40,16 @@ std::string Describe(const Finding& finding) {
   return text;
 }
 
-int Conclude(const Report& report, const fs::path& output) {
-  WriteReport(report, output);
+void PrintFindings(const Report& report) {
   for (const Finding& finding : report.findings) fmt::print("\n{}", Describe(finding));
+}
+
+int Conclude(Report report, const fs::path& output, const std::function<void(const Report&)>& print) {
+  report.extra["output"] = output.string();
+  WriteReport(report, output);
+  WriteJson(output / "report.sarif", ToSarif(report));
+  WriteFile(output / "report.html", ToHtml(report));
+  if (!report.targets.empty()) print(report);
   std::fflush(stdout);
   for (const TargetResult& target : report.targets) {
     if (target.problem.empty()) continue;
@@ -47,8 +57,12 @@ int Conclude(const Report& report, const fs::path& output) {
                target.problem);
   }
   const int status = ExitStatus(report);
-  const std::string verdict = status == 2 ? "Inconclusive" : Counted(report.findings.size(), "finding");
-  fmt::print("\n{}. Report: {}\n", verdict, (output / "report.json").string());
+  std::string verdict = status == 2
+                            ? "Inconclusive"
+                            : Counted(report.findings.size(), report.accepted.empty() ? "finding" : "new finding");
+  if (!report.accepted.empty()) verdict += fmt::format(", {} accepted", report.accepted.size());
+  if (report.extra.contains("idle")) verdict = "Nothing to check: " + report.extra.value("idle", "");
+  fmt::print("\n{}. Report: {}, .sarif and .html\n", verdict, (output / "report.json").string());
   return status;
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <chrono>
+#include <functional>
 #include <mutex>
 #include <string>
 #include <string_view>
@@ -13,8 +14,10 @@ namespace harnessgen {
 // The place, the message, the source line with a caret, the details and the replay command.
 std::string Describe(const Finding& finding);
 
-// Prints the findings and the targets' problems, writes report.json, and returns the exit status.
-int Conclude(const Report& report, const fs::path& output);
+void PrintFindings(const Report& report);
+
+// Writes report.json, .sarif and .html, prints the findings and the targets' problems, and returns the exit status.
+int Conclude(Report report, const fs::path& output, const std::function<void(const Report&)>& print = PrintFindings);
 
 // "1 test", "12,000 tests". The plural is `noun` + "s" unless given.
 std::string Counted(uint64_t count, std::string_view noun, std::string_view plural = {});

@@ -12,6 +12,8 @@ const fs::path& Prefix() {
 
 }  // namespace
 
+std::string Version() { return HARNESSGEN_VERSION; }
+
 fs::path Resource(const fs::path& name) { return Prefix() / "lib/harnessgen" / name; }
 
 fs::path LlvmProgram(const std::string& name) { return fs::path(HARNESSGEN_LLVM_ROOT) / "bin" / name; }

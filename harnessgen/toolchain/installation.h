@@ -8,6 +8,8 @@
 
 namespace harnessgen {
 
+std::string Version();
+
 // A runtime library, header or template under lib/harnessgen.
 fs::path Resource(const fs::path& name);
 

@@ -14,8 +14,5 @@ int main(int argc, char** argv) {
       fp::MakeCheck(),
       deps::MakeCheck(),
   };
-  cli::Command program = cli::Program(checks);
-  program.subcommands.push_back(campaign::ShowCommand());
-  program.subcommands.push_back(campaign::DoctorCommand());
-  return cli::Main(program, {argv + 1, argv + argc});
+  return cli::Main(cli::Program(checks, {campaign::ShowCommand(), campaign::DoctorCommand()}), {argv + 1, argv + argc});
 }

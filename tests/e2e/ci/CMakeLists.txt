@@ -1,0 +1,2 @@
+harnessgen_tests(ci_e2e workspace campaign)
+add_dependencies(ci_e2e harnessgen)
