@@ -46,12 +46,12 @@ struct Aftermath {
 // The inputs worth storing, in the order that they were found. A search begins by running those that were kept.
 class Journal {
  public:
-  enum class Type : uint8_t { kKept, kFailed, kClosest };
+  enum class Type : uint8_t { kKept, kFailed, kClosest, kMet };
   struct Record {
     Type type;
     Ending ending;
     uint32_t size;
-    uint64_t key;         // kFailed: the cause. kClosest: the goal.
+    uint64_t key;         // kFailed: the cause. kClosest and kMet: the goal.
     uint64_t executions;  // When it was written.
   };
 

@@ -91,7 +91,12 @@ Gain Archive::Note(ByteView input, const Trace& trace) {
   }
   gain.kept |= completed && pool_.empty();
   if (gain.kept) gain.reward += 0.05;
-  if (gain.kept || cheaper) {
+  bool novel = false;
+  for (size_t i = 0; completed && trace.has_aside && i < aside_.size(); ++i) {
+    novel |= (trace.aside[i] & ~aside_[i]) != 0;
+    aside_[i] |= trace.aside[i];
+  }
+  if (gain.kept || cheaper || novel) {
     Assign(pool_.emplace_back(), input, trace.steps);
     for (const Event& event : trace.events()) {
       Goal& goal = goals_[model_.sites[event.site].first_goal + event.outcome];

@@ -2,6 +2,7 @@
 // An engine's own corpus would not do, as it drops inputs that add no coverage.
 #pragma once
 
+#include <array>
 #include <deque>
 
 #include "mutators/codec.h"
@@ -54,6 +55,7 @@ class Archive {
   const Goal& goal(const Event& event) const { return goals_[model_.sites[event.site].first_goal + event.outcome]; }
   const Entry& witness(const Goal& goal) const { return pool_[goal.witness]; }
   const std::vector<uint32_t>& frontier() const { return frontier_; }  // The open goals that were reached.
+  const std::vector<uint32_t>& met() const { return met_; }  // The outcomes of executions that ran to their end.
   size_t unmet() const { return unmet_; }                              // Of the goals in the model's reach.
   size_t unmet_branches() const { return unmet_branches_; }
   bool empty() const { return pool_.empty(); }
@@ -69,6 +71,7 @@ class Archive {
   std::vector<bool> in_reach_;  // For each site.
   std::vector<uint32_t> frontier_, met_;
   std::deque<Entry> pool_;
+  std::array<uint64_t, Trace::kAsideWords> aside_{};
   size_t unmet_ = 0, unmet_branches_ = 0;
   uint64_t executions_ = 0;
 };

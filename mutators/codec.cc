@@ -33,7 +33,6 @@ class Codec::Walk {
         Scalar(shape, at);
         if (shape.form != Form::kSigned || leader.count == 0) break;
         [[fallthrough]];
-        break;
       case Kind::kLength:
         Note(&Field::count, leader.count);
         if (kStores) StoreBits(at, shape.size, leader.count);
@@ -44,10 +43,11 @@ class Codec::Walk {
         if (kStores) StoreBits(at, sizeof(void*), reinterpret_cast<uintptr_t>(leader.address) + leader.bytes);
         break;
       case Kind::kStruct:
+        if (kStores && shape.form == Form::kCall) StoreBits(at, sizeof shape.stub, shape.stub);
         Struct(shape, at);
         break;
       case Kind::kUnion: {
-        const uint32_t chosen = Count(1, 0, shape.members.size() - 1);
+        const uint32_t chosen = Count(1, 0, Exhausted() ? 0 : shape.members.size() - 1);
         Note(&Field::count, chosen);
         Part(shape.members[chosen], at, {});
         break;
@@ -168,7 +168,9 @@ class Codec::Walk {
   const Object* Choose(const Shape& shape, bool exhausted) {
     static constexpr Object kNull;
     const uint8_t read = Read(1), tag = exhausted ? kNullTag : read;
-    const auto fits = [&](const Object& object) { return object.pointee == shape.pointee && object.count > 0; };
+    const auto fits = [&](const Object& object) {
+      return object.pointee == shape.pointee && object.count > 0 && !(shape.form == Form::kHandle && object.open);
+    };
     const size_t choices = shape.aliasable ? std::min<size_t>(std::ranges::count_if(objects_, fits), 128) : 0;
     Note(&Field::choices, choices);
     const Object* chosen = nullptr;
@@ -188,8 +190,10 @@ class Codec::Walk {
     return chosen;
   }
 
+  bool Exhausted() const { return depth_ >= kMaxDepth || objects_.size() >= kMaxObjects || bytes_ >= kMaxStorage; }
+
   Object Pointer(const Shape& shape, const Object& leader) {
-    const bool exhausted = depth_ >= kMaxDepth || objects_.size() >= kMaxObjects || bytes_ >= kMaxStorage;
+    const bool exhausted = Exhausted();
     if (const Object* chosen = shape.tagged() ? Choose(shape, exhausted) : nullptr) {
       Note(&Field::target, chosen->field);
       return *chosen;
@@ -228,8 +232,8 @@ class Codec::Walk {
       --depth_;
     }
     objects_[index].open = false;
-    if (kStores && (shape.form == Form::kCallback || shape.form == Form::kStream)) {
-      object.address = static_cast<uint8_t*>(storage_->Wrap(shape, object.address, count));
+    if (kStores && (shape.form == Form::kCallback || shape.form == Form::kStream || shape.form == Form::kHandle)) {
+      objects_[index].address = object.address = static_cast<uint8_t*>(storage_->Wrap(shape, object.address, count));
     }
     return object;
   }

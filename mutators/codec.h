@@ -63,7 +63,7 @@ class Storage {
   virtual ~Storage() = default;
   // Zeroed memory for the elements of one pointer.
   virtual uint8_t* Allocate(const Shape& pointer, size_t bytes) = 0;
-  // What a callback or a stream is, given its elements.
+  // What a callback, a stream or a handle is, given its elements.
   virtual void* Wrap(const Shape& pointer, uint8_t* elements, uint32_t count) = 0;
 };
 

@@ -21,6 +21,7 @@ const char* DoubtAbout(const Codec& codec, const Sample& sample, uint32_t index)
   }
   if (shape.cursor && shape.scalar() && codec.Value(sample, index) != 0)
     return " is an index that its struct may not allow";
+  if (shape.form == Form::kEither && field.count > 0) return " is made field by field, and not by its library";
   if (shape.invented) return " is only a stand-in";
   if (shape.kind != Kind::kPointer) return nullptr;
   if (shape.form == Form::kGlobal)
@@ -50,6 +51,9 @@ std::string PathOf(const Codec& codec, const Sample& sample, uint32_t index) {
   const Shape& outer = codec.shape(sample.fields[parent]);
   const std::string path = PathOf(codec, sample, parent);
   if (outer.form == Form::kGlobal) return path;
+  if (outer.form == Form::kHandle || outer.form == Form::kEither) return path;
+  if (outer.form == Form::kCall && outer.kind == Kind::kStruct)
+    return outer.members[PositionInParent(sample, index)].name + " of " + outer.spelling;
   const std::string operand = path.starts_with('*') ? '(' + path + ')' : path;
   if (PointsToOne(outer)) return '*' + path;
   if (outer.members.empty()) return operand + '[' + std::to_string(PositionInParent(sample, index)) + ']';

@@ -94,7 +94,8 @@ void Mutator::Append(uint32_t index, uint32_t depth, Bytes& bytes) {
   } else if (shape.kind == Kind::kStruct) {
     for (const Member& member : shape.members) Append(member.shape, depth, bytes);
   } else if (shape.kind == Kind::kUnion) {
-    bytes.push_back(random_.Below(shape.members.size()));
+    const bool first = (shape.form == Form::kCall && depth > 4) || (shape.form == Form::kEither && random_.OneIn(2));
+    bytes.push_back(first ? 0 : random_.Below(shape.members.size()));
     Append(shape.members[bytes.back()].shape, depth, bytes);
   } else if (shape.kind == Kind::kArray) {
     for (uint32_t i = 0; i < shape.min_count; ++i) Append(shape.element, depth, bytes);

@@ -24,10 +24,11 @@ void Fields(Archive& archive, T& x) {
     if (x.scalar() || x.kind == Kind::kLength)
       archive(x.width, x.is_signed, x.low, x.high, x.least, x.cursor, x.labels);
     if (x.kind == Kind::kStruct || x.kind == Kind::kUnion) archive(x.members);
+    if (x.form == Form::kCall) archive(x.stub);
     if (x.kind == Kind::kArray || x.kind == Kind::kPointer) archive(x.element, x.min_count, x.max_count);
     if (x.kind == Kind::kPointer) {
       archive(x.extent, x.pointee, x.stub, x.nullable, x.aliasable, x.closes, x.output, x.written, x.certain,
-              x.null_is_certain, x.alias_is_certain, x.may_need_one);
+              x.null_is_certain, x.alias_is_certain, x.may_need_one, x.consumed);
     }
   } else if constexpr (std::is_same_v<Plain, Case>) {
     archive(x.low, x.high);
@@ -161,6 +162,7 @@ std::string EncodingSignature(const Model& model) {
     writer(x.kind, x.width, x.is_signed, x.low, x.high, x.least, x.element, x.min_count, x.max_count, x.extent,
            x.nullable, x.aliasable, x.closes, x.output, x.roomy());
     for (const Member& member : x.members) writer(member.shape, member.leader);
+    if (x.form == Form::kCall) writer(x.spelling);
   }
   return writer.text;
 }

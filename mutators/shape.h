@@ -44,6 +44,9 @@ enum class Form : uint8_t {
   kStream,     // A FILE*. The elements are the file's content.
   kContainer,  // A container of the C++ library, as a struct of a pointer and a length.
   kSigned,     // An integer that is its leader's length, unless that is zero: then it may be negative.
+  kHandle,     // An object that its library makes. The element is a struct of calls: one to make it, more to change it.
+  kCall,       // A struct of a call's arguments, with the function's name as its spelling; or a union of such.
+  kEither,     // A union of a handle and of a pointer to a struct that is made field by field.
   kGlobal,     // The element is stored in a global variable; null leaves the variable as the program starts it.
 };
 
@@ -85,7 +88,7 @@ struct Shape {
   // Pointers.
   Extent extent = Extent::kFixed;
   uint32_t pointee = 0;          // Equal for pointers to the same C type.
-  uint32_t stub = 0;             // kCallback: which of the harness's stubs.
+  uint32_t stub = 0;             // kCallback, and a struct that is a kCall: which of the harness's stubs.
   bool nullable = false;         // It may be null.
   bool aliasable = false;        // It may point to an earlier object.
   bool closes = false;           // In place of null it points back to an enclosing object, which ends a recursive type.
@@ -96,6 +99,7 @@ struct Shape {
 
   bool alias_is_certain = false;  // It provides for an alias.
   bool may_need_one = false;      // Nothing says that it may have no elements.
+  bool consumed = false;          // kHandle: the code may free it or keep it, so the harness does not destroy it.
 
   bool invented = false;  // The code uses it, but the harness has only zeros or a stub to give.
 

@@ -1,8 +1,10 @@
 // What one execution tells the search. It is plain data, since under AFL++ it crosses from one process to another.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <span>
+#include <utility>
 
 #include "mutators/model.h"
 
@@ -37,6 +39,8 @@ struct Trace {
   // A goal's first kMaxRepeats events are kept, while the trace has fewer than kUsualEvents; its very first always is.
   static constexpr uint32_t kMaxRepeats = 48, kUsualEvents = 2048;
 
+  static constexpr uint32_t kAsideWords = 128;
+
   Ending ending;
   uint64_t cause;           // Equal for two faults, or two slow executions, at the same place.
   uint32_t object, needed;  // kShort: which of the sample's objects, and the bytes that it needs.
@@ -44,7 +48,9 @@ struct Trace {
   uint64_t steps;           // A measure of cost that is the same in every run.
   bool out_of_time;         // kSlow: it was the clock that stopped it.
   bool threw;               // kReturned: with an exception, so there is no result.
+  bool has_aside;           // The bits of `aside` stand for the outcomes of the calls that made handles.
   uint32_t size, compared;
+  uint64_t aside[kAsideWords];
   Comparison comparisons[kMaxComparisons];
   Event log[kMaxEvents];
   uint32_t hits[kMaxGoals];
@@ -66,6 +72,7 @@ struct Trace {
     for (const Event& event : events()) hits[model.sites[event.site].first_goal + event.outcome] = 0;
     ending = Ending::kReturned;
     threw = false;
+    if (std::exchange(has_aside, false)) std::ranges::fill(aside, 0);
     cause = steps = size = compared = status = 0;
   }
 };

@@ -92,6 +92,10 @@ class Campaign {
     Journal::Record record{};
     for (ByteView view; mailbox_.journal.Read(read_, record, view);) {
       Bytes input(view.begin(), view.end());
+      if (record.type == Journal::Type::kMet) {
+        outcome_.met.push_back(record.key);
+        continue;
+      }
       if (record.type == Journal::Type::kClosest) {
         outcome_.closest[record.key] = std::move(input);
         continue;

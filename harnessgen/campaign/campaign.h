@@ -23,6 +23,7 @@ struct Outcome {
   std::vector<Kept> kept;
   std::vector<Failure> failures;      // The first few of each cause.
   std::map<uint32_t, Bytes> closest;  // For each goal whose site was reached, but which was not met.
+  std::vector<uint32_t> met;          // The goals that were.
   uint64_t executions = 0, completed = 0, rejected = 0;
   double seconds = 0;
   Mailbox::Stop stop = Mailbox::Stop::kRunning;

@@ -1,5 +1,6 @@
 #include "harnessgen/campaign/harness.h"
 
+#include <fmt/ranges.h>
 #include <re2/re2.h>
 
 #include "harnessgen/frontend/frontend.h"
@@ -65,6 +66,7 @@ Words HarnessCompiler(const Unit& unit, const std::string& sanitizers) {
 
 std::vector<fs::path> CompileHarness(const Program& program, const Inputs& inputs, std::span<const Spec> specs,
                                      const std::string& sanitizers, const fs::path& folder, unsigned jobs) {
+  fs::create_directories(folder);
   std::vector<fs::path> objects(program.units.size() + inputs.assembly.size());
   ParallelFor(objects.size(), jobs, [&](size_t index) {
     const bool assembly = index >= program.units.size();
@@ -77,8 +79,15 @@ std::vector<fs::path> CompileHarness(const Program& program, const Inputs& input
           Words{LlvmProgram("clang"), "-c", source.file, "-o", objects[index]} + frontend::ClangFlags(source.flags),
           source.file);
     const std::string text = stem + (source.is_cxx ? ".cpp" : ".c");
-    WriteFile(text, HarnessSource(program, program.units[index], specs));
-    Compile(HarnessCompiler(program.units[index], sanitizers) + Words{"-c", text, "-o", objects[index]}, source.file);
+    const Unit& unit = program.units[index];
+    const Words command = HarnessCompiler(unit, sanitizers) + Words{"-c", text, "-o", objects[index]};
+    const std::string content = HarnessSource(program, unit, specs);
+    const std::string key = Fingerprint(fmt::format("{} {} {} {}", command, unit.system_headers, fs::last_write_time(command[0]).time_since_epoch().count(), content));
+    if (fs::exists(objects[index]) && fs::exists(stem + ".key") && ReadFile(stem + ".key") == key) return;
+    fs::remove(stem + ".key");
+    WriteFile(text, content);
+    Compile(command, source.file);
+    WriteFile(stem + ".key", key);
   });
   objects.insert(objects.end(), inputs.binaries.begin(), inputs.binaries.end());
   return objects;
@@ -103,7 +112,7 @@ void LinkHarness(const Linking& linking, std::optional<Engine> engine, const fs:
                    "-no-pie",
                    "-w",
                    "--ld-path=" + LlvmProgram("ld.lld").string(),
-                   "-Wl,--gc-sections,--error-limit=0,-O0,--build-id=none,--threads=1,-z,nostart-stop-gc"};
+                   "-Wl,--gc-sections,-z,muldefs,--error-limit=0,-O0,--build-id=none,--threads=1,-z,nostart-stop-gc"};
   const auto whole = [](const Words& libraries) {
     return Words{"-Wl,--whole-archive"} + libraries + Words{"-Wl,--no-whole-archive"};
   };

@@ -15,6 +15,7 @@ std::string HarnessSource(const Program& program, const Unit& unit, std::span<co
 std::vector<std::string> HarnessCompiler(const Unit& unit, const std::string& sanitizers);
 
 // Writes each unit's harness source into `folder`, and compiles it and the assembly. Returns what there is to link.
+// An object that is there from the same text, command and system headers is kept.
 std::vector<fs::path> CompileHarness(const Program& program, const Inputs& inputs, std::span<const Spec> specs,
                                      const std::string& sanitizers, const fs::path& folder, unsigned jobs);
 

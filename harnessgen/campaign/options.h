@@ -21,7 +21,7 @@ Budget ParseBudget(const std::string& text);
 struct Options {
   std::vector<std::string> files, functions, flags;
   std::string output = "harnessgen-out";
-  std::string budget, engine_name = "libfuzzer", strategies, database, shard, changed;
+  std::string budget, total, engine_name = "libfuzzer", strategies, database, shard, changed;
   uint64_t seed = 1;
   unsigned jobs = 0;
   bool unconfined = false;

@@ -137,9 +137,10 @@ std::string Describe(const Coverage& coverage, const TargetResult& result) {
 }
 
 std::string WriteCoverage(const Program& program, const std::vector<Coverage>& coverages,
-                          const std::vector<TargetResult>& results, const fs::path& output) {
+                          const std::vector<TargetResult>& results, const Options& options) {
+  const fs::path output = options.output;
   WriteFile(output / "coverage.info", Lcov(program, coverages));
-  WriteFile(output / "coverage.csv", Csv(coverages, results));
+  if (options.writes_csv) WriteFile(output / "coverage.csv", Csv(coverages, results));
   Coverage total;
   size_t functions = 0;
   for (const Coverage& coverage : coverages) {
@@ -148,8 +149,8 @@ std::string WriteCoverage(const Program& program, const std::vector<Coverage>& c
     total.tests += coverage.tests;
     functions += coverage.spec != nullptr;
   }
-  return fmt::format("\n{} of {} in {}. {}: {}\n", total.taken, Counted(total.outcomes, "branch outcome"),
-                     Counted(functions, "function"), Counted(total.tests, "test"), (output / "tests").string());
+  return fmt::format("\n{} of {} in {}. {}{}\n", total.taken, Counted(total.outcomes, "branch outcome"),
+                     Counted(functions, "function"), Counted(total.tests, "test"), options.writes_tests ? ": " + (output / "tests").string() : "");
 }
 
 }  // namespace harnessgen::cover

@@ -1,6 +1,7 @@
 // Which branch outcomes a target's tests take, on the terminal and in the files that other tools read.
 #pragma once
 
+#include "harnessgen/cover/subject.h"
 #include "harnessgen/cover/suite.h"
 
 namespace harnessgen::cover {
@@ -30,6 +31,6 @@ std::string Describe(const Coverage& coverage, const TargetResult& result);
 
 // Writes coverage.info, in LCOV's format, and coverage.csv. Returns the summary to print.
 std::string WriteCoverage(const Program& program, const std::vector<Coverage>& coverages,
-                          const std::vector<TargetResult>& results, const fs::path& output);
+                          const std::vector<TargetResult>& results, const Options& options);
 
 }  // namespace harnessgen::cover

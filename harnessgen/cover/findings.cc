@@ -19,9 +19,8 @@ struct Trial {
 
 std::string Reproducer(const Spec& spec, ByteView input) {
   const Construction construction = Construct(spec, input, {}, true);
-  return FillTemplate("reproducer.c.in", {{"function", spec.id},
-                                          {"prologue", Prologue(spec)},
-                                          {"body", Body(construction, "(void)" + construction.call + ';', {})}});
+  const std::string body = Body(construction, "(void)" + construction.call + ';', {});
+  return FillTemplate("reproducer.c.in", {{"function", spec.id}, {"prologue", Prologue({&spec}, body)}, {"body", body}});
 }
 
 std::string ReproducerName(const Spec& spec) { return spec.unit->source.is_cxx ? "reproducer.cpp" : "reproducer.c"; }

@@ -13,8 +13,8 @@ namespace harnessgen::cover {
 using Words = std::vector<std::string>;
 
 const Source& PlainBuild::SourceAt(size_t index) const {
-  const Inputs& inputs = subject_.inputs;
-  return index < inputs.sources.size() ? inputs.sources[index] : inputs.assembly[index - inputs.sources.size()];
+  const std::vector<Unit>& units = subject_.program.units;
+  return index < units.size() ? units[index].source : subject_.inputs.assembly[index - units.size()];
 }
 
 std::vector<size_t> PlainBuild::Others(const Spec& spec) const {
@@ -46,7 +46,7 @@ Words PlainBuild::Compiler(const Source& source, bool cxx) const {
 Words PlainBuild::CompileOther(size_t index, const fs::path& folder) const {
   const Source& source = SourceAt(index);
   const Words annotations =
-      index < subject_.inputs.sources.size() ? Words{"-include", "austin.h", "-Dmain=other_main"} : Words{};
+      index < subject_.program.units.size() ? Words{"-include", "austin.h", "-Dmain=other_main"} : Words{};
   return Compiler(source, source.is_cxx) + annotations +
          Words{"-c", source.file, "-o", folder / fmt::format("{}.o", index)};
 }
@@ -55,7 +55,7 @@ Words PlainBuild::LinkCommand(const Spec& spec, const fs::path& file, const fs::
                               const fs::path& binary) const {
   const Inputs& inputs = subject_.inputs;
   Words command =
-      Compiler(spec.unit->source, spec.unit->source.is_cxx) + Words{file, "-o", binary, "-Wl,--gc-sections"};
+      Compiler(spec.unit->source, spec.unit->source.is_cxx) + Words{file, "-o", binary, "-Wl,--gc-sections,-z,muldefs"};
   if (use_ == Use::kFindings) command = command + Words{"--ld-path=" + LlvmProgram("ld.lld").string(), "-no-pie"};
   for (const size_t index : Others(spec)) command.push_back(folder / fmt::format("{}.o", index));
   command = command + Words(inputs.binaries.begin(), inputs.binaries.end()) + inputs.linker + Words{"-lm"};
@@ -66,7 +66,6 @@ Words PlainBuild::LinkCommand(const Spec& spec, const fs::path& file, const fs::
 Exit PlainBuild::Link(const Spec& spec, const fs::path& file, const fs::path& binary) {
   {
     const std::scoped_lock lock(mutex_);
-    fs::create_directories(folder_);
     std::vector<size_t> wanted = Others(spec);
     std::erase_if(wanted, [&](size_t index) { return !compiled_.insert(index).second; });
     std::vector<Exit> exits(wanted.size());

@@ -13,7 +13,9 @@ class PlainBuild {
   enum class Use : uint8_t { kTests, kFindings };
 
   PlainBuild(const Subject& subject, Use use, fs::path folder)
-      : subject_(subject), use_(use), folder_(std::move(folder)) {}
+      : subject_(subject), use_(use), folder_(std::move(folder)) {
+    fs::create_directories(folder_);
+  }
 
   // Builds `file`, which begins with the spec's prologue, into `binary`. The other sources are compiled only once.
   Exit Link(const Spec& spec, const fs::path& file, const fs::path& binary);

@@ -19,7 +19,7 @@ bool Needs(const Spec& spec, const std::string& symbol) {
 
 Subject::Subject(const Options& options)
     : options(options), inputs(options.inputs()), program(frontend::Analyze(inputs.sources, {}, options.threads())) {
-  std::vector<Spec> all = Lower(program, options.functions);
+  std::vector<Spec> all = Lower(program, options.functions, {.handles = true});
   for (const size_t index : campaign::Select(options, inputs, program, all)) specs.push_back(std::move(all[index]));
 }
 

@@ -8,7 +8,7 @@ namespace harnessgen::cover {
 
 struct Options : campaign::Options {
   std::string sanitize = "address,array-bounds,integer-divide-by-zero";
-  bool gtest = false;
+  bool gtest = false, writes_tests = true, writes_csv = true;
   fs::path harness;  // One that was linked elsewhere, to use in place of building one.
 
   std::string sanitizers() const { return sanitize == "none" ? "" : sanitize; }

@@ -80,43 +80,68 @@ bool TouchesSystem(const Spec& spec) {
   return std::ranges::any_of(spec.imports, [](const std::string& key) { return RE2::FullMatch(key, kRisky); });
 }
 
-std::string Text(const Subject& subject, const Spec& spec, const std::vector<Test>& tests, const WrittenTests& written,
-                 bool gtest) {
+// One program with the tests of all the suites.
+std::string Text(const Subject& subject, const std::vector<Suite*>& suites, bool gtest) {
   std::string functions, table;
-  for (size_t number = 1; const Test& test : tests) {
-    functions += '\n' + Comment(subject.program, spec, test) + Definition(test, number);
-    table += fmt::format("    {{test_{}, {}}},\n", number++,
-                         test.exit_status ? std::to_string(*test.exit_status) : "RETURNS");
+  std::vector<const Spec*> specs;
+  for (size_t number = 1; const Suite* suite : suites) {
+    specs.push_back(suite->spec);
+    for (const Test& test : suite->tests) {
+      functions += '\n' + Comment(subject.program, *suite->spec, test) + Definition(test, number);
+      table += fmt::format("    {{test_{}, {}}},\n", number++, test.exit_status ? std::to_string(*test.exit_status) : "RETURNS");
+    }
   }
-  const bool confined = TouchesSystem(spec) && !subject.options.unconfined;
-  const std::map<std::string, std::string> values = {{"id", spec.id}};
+  const Suite& first = *suites[0];
+  const bool confined = TouchesSystem(*first.spec) && !subject.options.unconfined;
   return FillTemplate("tests.c.in",
-                      {{"function", Commented(spec.name)},
-                       {"command", Commented(written.command)},
-                       {"prologue", Prologue(spec, written.file.parent_path())},
+                      {{"function", Commented(first.spec->name)},
+                       {"command", Commented(first.command)},
+                       {"prologue", Prologue(specs, functions, suites.size() == 1 ? first.file.parent_path() : "")},
+                       {"expectations", UsedParagraphs("expectations.c.in", functions)},
                        {"confinement", confined ? FillTemplate("confinement.c.in", {}) : ""},
                        {"call", confined ? "run_confined(test_table[index].run)" : "test_table[index].run()"},
                        {"functions", functions},
                        {"table", table},
-                       {"ending", FillTemplate(gtest ? "gtest_entry.c.in" : "main.c.in", values)}});
+                       {"ending", FillTemplate(gtest ? "gtest_entry.c.in" : "main.c.in", {{"id", first.spec->id}})}});
 }
 
-// Takes out of `tests` what the output says has failed.
-void DropFailures(const std::string& output, std::vector<Test>& tests) {
-  static const RE2 kFailure(R"(test_([0-9]+): (?:expectation ([0-9]+) fails|it does not end as expected))");
+// Takes out of the suites what the output says has failed.
+void DropFailures(const std::string& output, const std::vector<Suite*>& suites) {
+  static const RE2 kFailure(R"(test_([0-9]+): (?:expectation ([0-9]+) fails|it does not end as expected))", RE2::Latin1);
   re2::StringPiece rest = output;
-  std::set<std::pair<size_t, size_t>, std::greater<>> failures;  // Expectation 0 is how it ends.
+  std::set<std::pair<size_t, size_t>> failures;  // Expectation 0 is how it ends.
   size_t number = 0;
   for (std::string check; RE2::FindAndConsume(&rest, kFailure, &number, &check);)
-    failures.emplace(number - 1, check.empty() ? 0 : std::stoul(check));
-  for (const auto& [test, check] : failures) {
-    if (test >= tests.size()) continue;
-    Words& checks = tests[test].checks;
-    if (check == 0 || check > checks.size()) {
-      tests.erase(tests.begin() + static_cast<ptrdiff_t>(test));
-    } else {
-      checks.erase(checks.begin() + static_cast<ptrdiff_t>(check - 1));
+    failures.emplace(number, check.empty() ? 0 : std::stoul(check));
+  number = 0;
+  for (Suite* suite : suites) {
+    const size_t dropped = std::erase_if(suite->tests, [&](Test& test) {
+      ++number;
+      std::erase_if(test.checks, [&, check = size_t{0}](const std::string&) mutable { return failures.contains({number, ++check}); });
+      return failures.contains({number, 0});
+    });
+    if (dropped > 0) {
+      suite->warning = fmt::format(
+          "{} left out, for ending differently with the system's compiler: the code may rely on undefined behaviour",
+          Counted(dropped, "test was", "tests were"));
     }
+  }
+}
+
+// Compiling a source takes far longer than its tests do, so the suites that include it are tried together.
+void Verify(const Subject& subject, const std::vector<Suite*>& suites, PlainBuild& build) {
+  const ScratchFolder scratch(build.folder());
+  const fs::path file = suites.size() == 1 ? suites[0]->file : scratch.path() / suites[0]->file.filename();
+  WriteFile(file, Text(subject, suites, false));
+  const Exit built = build.Link(*suites[0]->spec, file, scratch.path() / "tests");
+  if (built.ok()) {
+    DropFailures(Run(PlainRun(scratch.path() / "tests", scratch.path(), !subject.options.unconfined), Seconds(600)).err, suites);
+  } else if (suites.size() == 1) {
+    suites[0]->warning = "its tests do not build with the system's compiler:\n" + built.err.substr(0, 600);
+  } else {
+    const auto middle = suites.begin() + std::ssize(suites) / 2;
+    Verify(subject, {suites.begin(), middle}, build);
+    Verify(subject, {middle, suites.end()}, build);
   }
 }
 
@@ -136,34 +161,37 @@ std::string Body(const Construction& construction, const std::string& call, cons
   return text;
 }
 
-WrittenTests WriteTests(const Subject& subject, const Spec& spec, std::vector<Test> tests, PlainBuild& build) {
-  const fs::path folder = fs::path(subject.options.output) / "tests";
-  WrittenTests written{folder / (spec.id + (spec.unit->source.is_cxx ? "_test.cpp" : "_test.c"))};
-  written.command = build.CommandLine(spec, written.file);
+void WriteTests(const Subject& subject, std::vector<Suite>& suites, PlainBuild& build) {
+  constexpr size_t kMostTogether = 1500;
+  const fs::path folder = (subject.options.writes_tests ? fs::path(subject.options.output) : build.folder()) / "tests";
   if (std::ranges::any_of(subject.program.units, &Unit::includes_annotations)) {
     for (const char* header : {"harnessgen.h", "ct-fuzz.h", "austin.h"})
       WriteFile(folder / header, ReadFile(Resource("include") / header));
   }
-  WriteFile(written.file, Text(subject, spec, tests, written, false));
-  const size_t count = tests.size();
-  if (count > 0 && !Interrupted()) {
-    const ScratchFolder scratch(build.folder());
-    const Exit built = build.Link(spec, written.file, scratch.path() / "tests");
-    if (built.ok())
-      DropFailures(
-          Run(PlainRun(scratch.path() / "tests", scratch.path(), !subject.options.unconfined), Seconds(300)).err,
-          tests);
-    if (!built.ok())
-      written.warning = "its tests do not build with the system's compiler:\n" + built.err.substr(0, 600);
+  std::map<std::pair<std::vector<const Unit*>, bool>, std::pair<size_t, size_t>> open;  // A batch and its tests.
+  std::vector<std::vector<Suite*>> batches;
+  for (Suite& suite : suites) {
+    if (!suite.spec) continue;
+    const Spec& spec = *suite.spec;
+    suite.file = folder / (spec.id + (spec.unit->source.is_cxx ? "_test.cpp" : "_test.c"));
+    suite.command = build.CommandLine(spec, suite.file);
+    if (suite.tests.empty()) continue;
+    auto& [batch, tests] = open[{IncludedUnits(spec), TouchesSystem(spec)}];
+    if (tests == 0 || tests > kMostTogether) {
+      std::tie(batch, tests) = std::pair(batches.size(), 0);
+      batches.emplace_back();
+    }
+    batches[batch].push_back(&suite);
+    tests += suite.tests.size();
   }
-  if (tests.size() < count) {
-    written.warning = fmt::format(
-        "{} left out, for ending differently with the system's compiler: the code may rely on undefined behaviour",
-        Counted(count - tests.size(), "test was", "tests were"));
+  ParallelFor(batches.size(), subject.options.threads(), [&](size_t index) {
+    if (!Interrupted()) Verify(subject, batches[index], build);
+  });
+  for (Suite& suite : suites) {
+    if (!suite.spec) continue;
+    WriteFile(suite.file, Text(subject, {&suite}, subject.options.gtest));
+    if (subject.options.gtest) WriteFile(folder / (suite.spec->id + "_gtest.cpp"), GoogleTests(*suite.spec, suite.tests.size()));
   }
-  WriteFile(written.file, Text(subject, spec, tests, written, subject.options.gtest));
-  if (subject.options.gtest) WriteFile(folder / (spec.id + "_gtest.cpp"), GoogleTests(spec, tests.size()));
-  return written;
 }
 
 }  // namespace harnessgen::cover

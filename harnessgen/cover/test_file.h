@@ -1,4 +1,4 @@
-// Writes a target's tests as a file that needs nothing of harnessgen, and checks that they pass.
+// Writes each target's tests as a file that needs nothing of harnessgen, and checks that they pass.
 #pragma once
 
 #include "harnessgen/cover/plain_build.h"
@@ -6,7 +6,11 @@
 
 namespace harnessgen::cover {
 
-struct WrittenTests {
+struct Suite {
+  const Spec* spec = nullptr;  // Null if the target was not run.
+  std::vector<Test> tests;
+
+  // WriteTests sets these.
   fs::path file;
   std::string command;  // That builds it.
   std::string warning;
@@ -14,7 +18,7 @@ struct WrittenTests {
 
 // An expectation that does not hold when the system's compiler builds the code rests on undefined behaviour, or on the
 // surroundings of the call. It is left out, and so is a test that crashes there.
-WrittenTests WriteTests(const Subject& subject, const Spec& spec, std::vector<Test> tests, PlainBuild& build);
+void WriteTests(const Subject& subject, std::vector<Suite>& suites, PlainBuild& build);
 
 // The statements of a function that makes the arguments, runs `call` and `after`, and cleans up.
 std::string Body(const Construction& construction, const std::string& call, const std::vector<std::string>& after);

@@ -70,6 +70,7 @@ class Reader {
       Name(*x, use);
     } else if (const auto* x = dyn_cast<MemberExpr>(&value)) {
       if (const auto* field = dyn_cast<FieldDecl>(x->getMemberDecl())) Access(SlotOf(*field), use);
+      if (const auto* method = dyn_cast<CXXMethodDecl>(x->getMemberDecl())) function_.callees.push_back(KeyOf(*method));
       x->isArrow() ? Through(*x->getBase(), use) : Visit(x->getBase(), use);
     } else if (const auto* x = dyn_cast<ArraySubscriptExpr>(&value)) {
       Offset(*x->getBase(), *x->getIdx());
@@ -83,6 +84,8 @@ class Reader {
       Binary(*x);
     } else if (const auto* x = dyn_cast<CallExpr>(&value)) {
       Call(*x);
+    } else if (const auto* x = dyn_cast<CXXDeleteExpr>(&value)) {
+      Freed(*x->getArgument());
     } else {
       if (const auto* x = dyn_cast<CXXConstructExpr>(&value)) function_.callees.push_back(KeyOf(*x->getConstructor()));
       return false;
@@ -235,6 +238,7 @@ class Reader {
     if (name.starts_with("Austin__Assume") || name == "hg_note" || call.isUnevaluatedBuiltinCall(context_)) return;
     Visit(call.getCallee());
     if (!callee) AddAll(kReads, *call.getCallee());
+    if (!callee && call.getNumArgs() == 1 && NamesDeallocator(*call.getCallee())) return Freed(*call.getArg(0));
     // An operator that is a method has its object as its first argument.
     const unsigned skipped = isa<CXXOperatorCallExpr>(call) && isa_and_nonnull<CXXMethodDecl>(callee);
     for (unsigned index = 0; index < call.getNumArgs(); ++index) {
@@ -249,6 +253,19 @@ class Reader {
       }
       Visit(&argument, argument.isGLValue() && !argument.getType().isConstQualified() ? kBoth : kRead);
     }
+  }
+
+  // A library's hook for free().
+  static bool NamesDeallocator(const Expr& callee) {
+    const std::vector<Origin> origins = OriginsOf(callee);
+    const std::string name = origins.empty() ? "" : StringRef(origins[0].slot).lower();
+    const StringRef last = StringRef(name).substr(name.find_last_of(".:/") + 1);
+    return last.contains("free") || last.contains("dealloc");
+  }
+
+  void Freed(const Expr& pointer) {
+    AddAll(kFreed, pointer);
+    Visit(&pointer);
   }
 
   // 0 if what it points to may be written, 2 if that is constant characters, else 1.

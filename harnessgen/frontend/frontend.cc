@@ -75,13 +75,21 @@ Program Analyze(const std::vector<Source>& sources, Probing probing, unsigned jo
   ParallelFor(sources.size(), jobs, [&](size_t index) {
     parts[index].units = {{.source = sources[index]}};
     std::vector<std::string> errors;
-    Parse(sources[index], [&](const clang::ASTContext& context, Tokens& tokens) {
-      errors = ReadUnit(context, tokens, probing, parts[index]);
-    });
+    try {
+      Parse(sources[index], [&](const clang::ASTContext& context, Tokens& tokens) {
+        errors = ReadUnit(context, tokens, probing, parts[index]);
+      });
+    } catch (const Error& error) {
+      if (sources[index].need == Source::Need::kNamed) throw;
+      parts[index] = {.unread = {{sources[index].file, error.what()}}};
+    }
     if (!errors.empty()) throw Error("{}", llvm::join(errors, "\n"));
   });
   Program program;
   for (Program& part : parts) {
+    program.unread.merge(part.unread);
+    const bool is_program = std::ranges::count(part.functions, "main", &Function::name) > 0;
+    if (part.units.empty() || (is_program && part.units[0].source.need != Source::Need::kNamed)) continue;
     const uint32_t first_site = part.units[0].first_site = program.sites.size();
     for (Function& function : part.functions) {
       function.unit = program.units.size();
@@ -93,6 +101,7 @@ Program Analyze(const std::vector<Source>& sources, Probing probing, unsigned jo
     std::ranges::move(part.sites, std::back_inserter(program.sites));
     std::ranges::move(part.site_sources, std::back_inserter(program.site_sources));
   }
+  if (program.units.empty() && !program.unread.empty()) throw Error("{}", program.unread.begin()->second);
   NumberGoals(program.sites);
   return program;
 }

@@ -33,6 +33,7 @@ class Tokens {
   std::string Render() const;
 
   const std::vector<std::string>& headers() const { return headers_; }
+  const std::string& system_headers() const { return system_headers_; }
   bool includes_annotations() const { return includes_annotations_; }
 
  private:
@@ -53,6 +54,7 @@ class Tokens {
   llvm::DenseMap<clang::SourceLocation, size_t> by_location_;
   llvm::DenseMap<size_t, Around> around_;
   std::vector<std::string> headers_;
+  std::string system_headers_;
   bool includes_annotations_ = false;
 };
 

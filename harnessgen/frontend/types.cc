@@ -104,19 +104,38 @@ void TypeTable::DescribeRecord(const clang::RecordDecl& record, Type& result) {
     result.kind = Type::Kind::kContainer;
   } else if (!record.getDefinition()) {
     result.kind = Type::Kind::kOpaque;
-  } else if (record.getName() != "__va_list_tag" && !record.isInvalidDecl() &&
-             (!object || (object->isTriviallyCopyable() && object->hasDefaultConstructor() && !object->isLambda()))) {
-    result.kind = record.isUnion() ? Type::Kind::kUnion : Type::Kind::kStruct;
-    AddFields(*record.getDefinition(), 0, result);
+  } else if (record.getName() != "__va_list_tag" && !record.isInvalidDecl() && !(object && object->isLambda())) {
+    const clang::SourceManager& sources = context_.getSourceManager();
+    result.in_header = !sources.isWrittenInMainFile(sources.getExpansionLoc(record.getDefinition()->getLocation()));
+    result.is_std = record.isInStdNamespace();
+    const bool plain = !object || ((object->isTriviallyCopyable() || (result.is_std && record.getName() == "pair")) &&
+                                   object->hasDefaultConstructor() && object->hasTrivialDestructor());
+    result.kind = !plain ? Type::Kind::kClass : record.isUnion() ? Type::Kind::kUnion : Type::Kind::kStruct;
+    if (plain) AddFields(*record.getDefinition(), 0, result);
+    if (!object) return;
+    const clang::CXXDestructorDecl* destructor = object->getDestructor();
+    result.deletable = !destructor || (destructor->getAccess() == clang::AS_public && !destructor->isDeleted());
+    AddBases(*object, result);
+  }
+}
+
+void TypeTable::AddBases(const clang::CXXRecordDecl& object, Type& result) {
+  for (const clang::CXXBaseSpecifier& base : object.bases()) {
+    if (base.getAccessSpecifier() != clang::AS_public) continue;
+    result.bases.push_back(Add(base.getType()));
+    AddBases(*base.getType()->getAsCXXRecordDecl(), result);
   }
 }
 
 bool TypeTable::DescribeContainer(const clang::RecordDecl& record, Type& result) {
   const auto* instance = dyn_cast<clang::ClassTemplateSpecializationDecl>(&record);
   const llvm::StringRef name = record.getName();
-  const bool view = name == "basic_string_view" || name == "span";
-  if (!instance || !record.isInStdNamespace() || !(view || name == "basic_string" || name == "vector")) return false;
-  result.is_view = view;
+  if (!instance || !record.isInStdNamespace()) return false;
+  if (name == "optional" || name == "unique_ptr") {
+    result.holding = name == "optional" ? Type::Holding::kOptional : Type::Holding::kOwner;
+  } else if (name != "basic_string" && name != "vector" && name != "basic_string_view" && name != "span") {
+    return false;
+  }
   result.element = Add(instance->getTemplateArgs()[0].getAsType());
   return true;
 }
@@ -126,7 +145,7 @@ void TypeTable::AddFields(const clang::RecordDecl& record, uint64_t bit_offset, 
   if (const auto* object = dyn_cast<clang::CXXRecordDecl>(&record)) {
     for (const clang::CXXBaseSpecifier& base : object->bases()) {
       const clang::CXXRecordDecl* parent = base.getType()->getAsCXXRecordDecl();
-      if (base.getAccessSpecifier() != clang::AS_public) result.kind = Type::Kind::kUnsupported;
+      if (base.getAccessSpecifier() != clang::AS_public && !parent->isEmpty()) result.kind = Type::Kind::kClass;
       AddFields(*parent, bit_offset + context_.toBits(layout.getBaseClassOffset(parent)), result);
     }
   }
@@ -134,7 +153,7 @@ void TypeTable::AddFields(const clang::RecordDecl& record, uint64_t bit_offset, 
   for (const clang::FieldDecl* field : record.fields()) {
     if (field->isBitField() && !field->getIdentifier()) continue;
     if (field->getAccess() == clang::AS_private || field->getAccess() == clang::AS_protected) {
-      result.kind = Type::Kind::kUnsupported;
+      result.kind = Type::Kind::kClass;
     }
     // The fields of an anonymous member are reached through the enclosing object.
     const std::string example =

@@ -20,6 +20,7 @@ class TypeTable {
   void Describe(clang::QualType type, Type& result);
   void DescribeRecord(const clang::RecordDecl& record, Type& result);
   bool DescribeContainer(const clang::RecordDecl& record, Type& result);
+  void AddBases(const clang::CXXRecordDecl& object, Type& result);
   void AddFields(const clang::RecordDecl& record, uint64_t bit_offset, Type& result);
 
   const clang::ASTContext& context_;

@@ -23,8 +23,12 @@ std::string NameOf(const NamedDecl& declaration) {
 
 std::string ObstacleOf(const FunctionDecl& function) {
   const auto* method = dyn_cast<CXXMethodDecl>(&function);
-  if (method && (!method->isStatic() || method->getAccess() != AS_public))
-    return "it is a method that needs an object, or is not public";
+  for (const Decl* member = method; member && isa<CXXRecordDecl>(member->getDeclContext());
+       member = cast<Decl>(member->getDeclContext())) {
+    if (member->getAccess() == AS_private || member->getAccess() == AS_protected) return "it is not public";
+  }
+  if (isa<CXXDestructorDecl>(function)) return "it is a destructor, which the tests of its class's methods call";
+  if (isa<CXXConstructorDecl>(function) && method->getParent()->isAbstract()) return "its class is abstract";
   if (function.isVariadic()) return "it takes a variable number of arguments";
   return function.isConsteval() ? "it runs only while compiling" : "";
 }
@@ -50,8 +54,12 @@ class UnitReader {
         for (const FunctionDecl* instance : x->specializations()) Add(*instance);
       }
       if (const auto* x = dyn_cast<ClassTemplateDecl>(declaration); x && x->isCanonicalDecl()) {
-        for (const CXXRecordDecl* instance : x->specializations()) Visit(*instance);
+        for (const CXXRecordDecl* instance : x->specializations()) {
+          AddDefaultConstructor(*instance);
+          Visit(*instance);
+        }
       }
+      if (const auto* x = dyn_cast<CXXRecordDecl>(declaration)) AddDefaultConstructor(*x);
       if (isa<NamespaceDecl, CXXRecordDecl>(declaration)) Visit(*cast<DeclContext>(declaration));
     }
   }
@@ -60,6 +68,7 @@ class UnitReader {
     for (const auto& [pattern, instances] : bodies_) Read(*pattern, instances);
     unit_.probed = tokens_.Render();
     unit_.headers = tokens_.headers();
+    unit_.system_headers = tokens_.system_headers();
     unit_.includes_annotations = tokens_.includes_annotations();
     return errors_;
   }
@@ -67,11 +76,31 @@ class UnitReader {
  private:
   void Add(const FunctionDecl& function) {
     if (function.isDependentContext() || function.isInvalidDecl()) return;
-    if (!isa<CXXMethodDecl>(function)) unit_.declared.emplace(NameOf(function), ExpressionOf(function));
+    unit_.declared.emplace(NameOf(function), ExpressionOf(function));
     if (!function.doesThisDeclarationHaveABody() || !function.getBody() || function.isDefaulted()) return;
     const FunctionDecl* pattern = function.getTemplateInstantiationPattern();
     std::vector<const FunctionDecl*>& instances = bodies_[pattern && pattern->getBody() ? pattern : &function];
     if (!llvm::is_contained(instances, &function)) instances.push_back(&function);
+  }
+
+  // One that the compiler writes has no body to be read.
+  void AddDefaultConstructor(const CXXRecordDecl& record) {
+    if (!record.isCompleteDefinition() || record.isDependentContext() || record.isAbstract() || !record.getIdentifier() ||
+        record.getAccess() == AS_private || record.getAccess() == AS_protected)
+      return;
+    const auto defaulted = [](const CXXConstructorDecl* x) {
+      return x->isDefaultConstructor() && x->isDefaulted() && !x->isDeleted() && x->getAccess() == AS_public;
+    };
+    const bool implicit = record.needsImplicitDefaultConstructor() && !record.hasUninitializedReferenceMember();
+    if (!implicit && llvm::none_of(record.ctors(), defaulted)) return;
+    const std::string name = NameOf(record) + "::" + record.getNameAsString();
+    unit_.declared.emplace(name, "");
+    program_.functions.push_back({.name = name,
+                                  .key = name,
+                                  .expression = "new " + Declare(types_.Spell(context_.getRecordType(&record))),
+                                  .result = types_.Add(context_.getPointerType(context_.getRecordType(&record))),
+                                  .in_header = true,
+                                  .role = Function::Role::kConstructor});
   }
 
   void Add(const VarDecl& variable) {
@@ -88,10 +117,14 @@ class UnitReader {
 
   // The cast chooses among overloads.
   std::string ExpressionOf(const FunctionDecl& function) const {
+    const auto* method = dyn_cast<CXXMethodDecl>(&function);
+    const QualType owner = method ? context_.getRecordType(method->getParent()) : QualType();
+    if (isa<CXXConstructorDecl>(function)) return "new " + Declare(types_.Spell(owner));
     const std::string name = NameOf(function);
     const bool overloaded =
         context_.getLangOpts().CPlusPlus &&
         !function.getDeclContext()->getRedeclContext()->lookup(function.getDeclName()).isSingleResult();
+    if (method && method->isInstance()) return function.getNameAsString();  // Its arguments are cast.
     if (!overloaded) return name;
     return "static_cast<" + Declare(types_.Spell(context_.getPointerType(function.getType()))) + ">(&" + name + ')';
   }
@@ -144,6 +177,15 @@ class UnitReader {
         added.declared_length = static_cast<int32_t>(other->getFunctionScopeIndex());
       }
     }
+    const auto* method = dyn_cast<CXXMethodDecl>(&declaration);
+    if (isa<CXXConstructorDecl>(declaration)) {
+      function.role = Function::Role::kConstructor;
+      function.result = types_.Add(method->getThisType());
+    } else if (method && method->isImplicitObjectMemberFunction()) {
+      function.role = Function::Role::kMethod;
+      function.parameters.push_back({"object", types_.Add(method->getThisType())});
+    }
+    function.overloaded = method && !method->getParent()->lookup(method->getDeclName()).isSingleResult();
     return function;
   }
 

@@ -31,6 +31,7 @@ void Arguments::Reset(const Model& model, const hg_target& target) {
   target_ = &target;
   used_ = 0;
   results_.clear();
+  handles_.Reset();
   while (!streams_.empty()) {
     FILE* stream = streams_.back();
     streams_.pop_back();
@@ -73,6 +74,7 @@ uint8_t* Arguments::Allocate(const Shape& pointer, size_t bytes) {
 }
 
 void* Arguments::Wrap(const Shape& pointer, uint8_t* elements, uint32_t count) {
+  if (pointer.form == Form::kHandle) return handles_.Make(*model_, *target_, pointer, elements);
   if (pointer.form == Form::kStream) {
     FILE* stream = fdopen(memfd_create("stream", MFD_CLOEXEC), "w+");
     if (!stream) Escape(Ending::kRejected, 0);

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "afl_glue/mailbox.h"
-#include "harnessgen/runtime/harnessgen_abi.h"
+#include "harnessgen/runtime/handles.h"
 #include "mutators/codec.h"
 
 namespace harnessgen::runtime {
@@ -42,6 +42,7 @@ class Arguments final : public Storage {
   void Free(Object& object);
   void Closed(FILE* stream) { std::erase(streams_, stream); }
   const void* NextResult(uint32_t stub);
+  void DestroyHandles() { handles_.Destroy(); }
 
   // Whose fault a bad access is. For Ending::kShort it fills in the trace's object and need.
   Ending Blame(uintptr_t address, size_t size, Trace& trace);
@@ -64,6 +65,7 @@ class Arguments final : public Storage {
   bool fixed_starts_ = false;
   std::vector<Results> results_;  // For each stub.
   std::vector<FILE*> streams_;
+  Handles handles_;
   const Model* model_ = nullptr;
   const hg_target* target_ = nullptr;
 };

@@ -65,7 +65,8 @@ uint64_t CauseAt(uintptr_t pc) {
 
 void End(Ending ending, uint64_t cause) {
   if (reported) return;  // What follows a sanitizer's report is only its echo.
-  execution.trace->ending = ending == Ending::kFault && execution.allocation_failed ? Ending::kGuess : ending;
+  if (ending == Ending::kFault && execution.allocation_failed) ending = Ending::kGuess;
+  execution.trace->ending = execution.aside && ending != Ending::kShort ? Ending::kRejected : ending;
   execution.trace->cause = cause;
 }
 
@@ -238,7 +239,7 @@ void Guarded(Trace& trace, uint64_t step_limit, void (*body)(void*), void* conte
   execution.trace = &trace;
   recording = true;
   execution.steps_left = steps;
-  execution.allocation_failed = reported = out_of_time = false;
+  execution.allocation_failed = execution.aside = reported = out_of_time = false;
   time_limit = static_cast<int64_t>(step_limit) * kNanosecondsPerStep;
   serial = serial + 1;
   stack_top = reinterpret_cast<uintptr_t>(__builtin_frame_address(0));

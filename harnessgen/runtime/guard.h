@@ -14,6 +14,7 @@ struct Execution {
   const Site* sites = nullptr;
   int64_t steps_left = 0;
   bool allocation_failed = false;
+  bool aside = false;  // A handle is being made or destroyed, by calls that are only guessed to be valid.
 };
 extern Execution execution __attribute__((visibility("hidden")));
 // True on the thread that runs the input, while it does.

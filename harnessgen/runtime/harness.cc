@@ -78,6 +78,10 @@ void Harness::TearDown() {
     teardowns_ = 0;
     build_->spec(arguments_.data());
   }
+  Arguments::Get().DestroyHandles();
+  const std::span<const Arguments::Object> objects = Arguments::Get().objects();
+  for (size_t i = 0; aftermath_ && i < std::min<size_t>(aftermath_->count, objects.size()); ++i)
+    aftermath_->objects[i].freed = objects[i].freed;
 }
 
 void Harness::Use(const hg_target& build, Codec& layout) {

@@ -19,9 +19,14 @@ T& hg_lvalue(T&& temporary) {
   catch (...) {  \
     hg_threw();  \
   }
+#define HG_FAILS              \
+  catch (...) {               \
+    hg_handle->object = 0   ; \
+  }
 #else
 #define HG_TRY
 #define HG_CATCH
+#define HG_FAILS
 #endif
 
 #ifdef __cplusplus
@@ -35,6 +40,21 @@ struct hg_target {
   void (*spec)(void* arguments); /* Null if there is none. */
   void (*const* stubs)(void);
 };
+
+/* An object that the library makes. An operation, which is listed among a target's stubs, makes or changes it. */
+struct hg_handle {
+  void* object;
+  void (*destroy)(void* object); /* Null if it is part of another. */
+};
+typedef void hg_operation(void* arguments, struct hg_handle* handle);
+/* The arguments of the operation that makes a handle follow this, and `steps` are those of the ones that change it. */
+struct hg_recipe {
+  void* steps;
+  unsigned long count;
+  char padding[48];
+};
+/* An operation's arguments begin with its number. */
+#define HG_CALL_HEADER 16
 
 /* A member of the struct of arguments, and a value for the struct of results. */
 #define HG_ARGUMENT(offset, ...) (*(__typeof__(__VA_ARGS__)*)((char*)hg_arguments + (offset)))

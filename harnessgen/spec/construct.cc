@@ -1,19 +1,11 @@
 // Inputs as C statements.
 #include "harnessgen/spec/glue.h"
 #include "harnessgen/spec/values.h"
-#include "harnessgen/toolchain/installation.h"
 
 namespace harnessgen {
 namespace {
 
 using Words = std::vector<std::string>;
-
-bool HasStatements(const Spec& spec) {
-  return std::ranges::any_of(spec.annotations, [](const Annotation& x) {
-    return x.kind == Annotation::Kind::kSetUp || x.kind == Annotation::Kind::kTearDown ||
-           x.kind == Annotation::Kind::kHandle;
-  });
-}
 
 class Constructor {
  public:
@@ -34,12 +26,16 @@ class Constructor {
     // In the order of the input, since a pointer may be the same as an earlier one.
     std::map<uint32_t, std::string> arguments;
     Words globals;
+    names_ = {spec_.name, "result"};
+    for (const Member& member : spec_.model.shapes[0].members) {
+      const Shape& shape = spec_.model.shapes[member.shape];
+      if (named_ || shape.form == Form::kGlobal || IsVariable(shape)) names_.insert(member.name);
+    }
     for (size_t next = 0; const uint32_t field : sample_.parts(0)) {
       const Member& member = spec_.model.shapes[0].members[next++];
       const Shape& shape = spec_.model.shapes[member.shape];
       stem_ = member.name.substr(member.name.rfind(':') + 1);
-      made_ = named_ || shape.form == Form::kGlobal || shape.kind != Kind::kPointer || stem_ == spec_.name ||
-              stem_ == "result";
+      made_ = shape.form == Form::kGlobal || (shape.kind != Kind::kPointer && shape.form != Form::kEither);
       if (shape.form != Form::kGlobal) {
         arguments[member.offset] = Argument(field, member.name);
       } else if (sample_.fresh(field)) {
@@ -65,10 +61,15 @@ class Constructor {
  private:
   const Shape& ShapeOf(uint32_t field) const { return codec_.shape(sample_.fields[field]); }
   static bool IsAggregate(const Shape& shape) {
-    return shape.kind == Kind::kArray || shape.kind == Kind::kUnion ||
-           (shape.kind == Kind::kStruct && shape.form == Form::kPlain);
+    return shape.kind == Kind::kArray || ((shape.kind == Kind::kUnion || shape.kind == Kind::kStruct) && shape.form == Form::kPlain);
   }
-  std::string NewName() { return made_++ == 0 ? stem_ : fmt::format("{}_{}", stem_, made_ - 1); }
+  std::string NewName() {
+    for (;;) {
+      const std::string name = made_++ == 0 ? stem_ : fmt::format("{}_{}", stem_, made_ - 1);
+      if (names_.insert(name).second) return name;
+    }
+  }
+  static bool IsVariable(const Shape& shape) { return IsAggregate(shape) || shape.form == Form::kContainer; }
   std::string Nothing() const { return cxx_ ? "{}" : "{0}"; }
 
   std::string Variable(uint32_t field, const std::string& name) {
@@ -80,8 +81,12 @@ class Constructor {
 
   std::string Argument(uint32_t field, const std::string& name) {
     const Shape& shape = ShapeOf(field);
-    if (named_ || IsAggregate(shape) || shape.form == Form::kContainer)
-      return Variable(field, name == spec_.name || name == "result" ? NewName() : name);
+    if (named_ || IsVariable(shape)) return Variable(field, name == spec_.name || name == "result" ? NewName() : name);
+    return Expression(field);
+  }
+
+  std::string Expression(uint32_t field) {
+    const Shape& shape = ShapeOf(field);
     const std::string value = Value(field, "");
     return !value.empty()                ? value
            : shape.scalar()              ? ScalarLiteral(shape, 0)
@@ -110,10 +115,11 @@ class Constructor {
       return codec_.Value(sample_, index) == 0 ? "" : ScalarLiteral(shape, codec_.Value(sample_, index));
     if (shape.kind == Kind::kZero) return "";
     if (shape.kind == Kind::kArray) return Elements(index, place, false);
+    if (shape.form == Form::kEither) return Value(index + 1, place);
     if (shape.kind == Kind::kStruct || shape.kind == Kind::kUnion)
       return shape.form == Form::kPlain ? Record(index, place) : Joined(index);
     if (field.target == kNone) return "";
-    if (sample_.fresh(index)) return Object(index);
+    if (sample_.fresh(index)) return shape.form == Form::kHandle ? Handle(index) : Object(index);
     const std::string address = addresses_[field.target];
     if (shape.kind == Kind::kEnd) return fmt::format("{} + {}", address, field.count);
     if (index >= sample_.fields[field.target].next) return address;
@@ -126,8 +132,7 @@ class Constructor {
     const Shape& shape = ShapeOf(index);
     const std::vector<uint32_t> parts = sample_.parts(index);
     if (shape.form == Form::kContainer)
-      return fmt::format("{0}({1}, {1} + {2})", Declare(shape.spelling), Object(parts[0]),
-                         sample_.fields[parts[0]].count);
+      return ContainerExpression(spec_.model, shape, Object(parts[0]), std::to_string(sample_.fields[parts[0]].count));
     const auto half = [&](int which) {
       return ScalarLiteral(ShapeOf(parts[which]), codec_.Value(sample_, parts[which]));
     };
@@ -194,12 +199,53 @@ class Constructor {
     return parts.empty() ? "" : fmt::format("{{{}}}", fmt::join(parts, ", "));
   }
 
+  // The arguments of one call on a handle, in the order of the parameters.
+  Words CallArguments(uint32_t call) {
+    const std::string stem = stem_;
+    const unsigned made = made_;
+    std::map<uint32_t, std::string> arguments;
+    for (const auto& [member, part] : InInputOrder(call)) {
+      std::tie(stem_, made_) = std::pair(member->name, 0);
+      arguments[member->offset] = IsVariable(ShapeOf(part)) ? Variable(part, NewName()) : Expression(part);
+    }
+    std::tie(stem_, made_) = std::pair(stem, made);
+    Words list;
+    for (const auto& [offset, text] : arguments) list.push_back(text);
+    return list;
+  }
+
+  // As in the harness, all the calls' arguments are made before the first call.
+  std::string Handle(uint32_t index) {
+    using Role = Operation::Role;
+    const std::string name = addresses_[index] = NewName();
+    const std::vector<uint32_t> parts = sample_.parts(index + 1);
+    std::vector<uint32_t> choices = parts.size() > 1 ? sample_.parts(parts[1]) : std::vector<uint32_t>();
+    choices.insert(choices.begin(), parts[0]);
+    const Stub& maker = spec_.stubs[ShapeOf(parts[0] + 1).stub];
+    const std::string declaration = Declare(maker.handle->spelling, '*' + name);
+    Words calls, earlier = std::exchange(later_, {});
+    for (const uint32_t choice : choices) {
+      const Stub& stub = spec_.stubs[ShapeOf(choice + 1).stub];
+      const Operation& operation = *stub.operation;
+      Words arguments = CallArguments(choice + 1);
+      if (operation.role == Role::kStores || operation.role == Role::kInitialises)
+        calls.push_back(fmt::format("{} = {};", declaration, arguments[operation.self]));
+      if (operation.role != Role::kReturns) arguments[operation.self] = operation.role == Role::kStores ? '&' + name : name;
+      calls.push_back((operation.role == Role::kReturns ? declaration + " = " : "") + OperationCall(spec_, stub, arguments) + ';');
+    }
+    result_.statements = result_.statements + std::exchange(later_, earlier) + calls;
+    const std::string destruction = ShapeOf(index).consumed ? "" : Destruction(maker, name);
+    if (!destruction.empty()) result_.cleanup.insert(result_.cleanup.begin(), destruction + ';');
+    return name;
+  }
+
   // Declares what a pointer points to, and returns its address.
   std::string Object(uint32_t index) {
     const Field& field = sample_.fields[index];
     const Shape &shape = ShapeOf(index), &element = spec_.model.shapes[shape.element];
     const size_t number = std::ranges::find(sample_.objects, index) - sample_.objects.begin();
-    if (shape.form == Form::kCallback && field.count == 0) return fmt::format("stub_{}", shape.stub);
+    const std::string stub = shape.form == Form::kCallback ? StubName(spec_, shape.stub) : "";
+    if (shape.form == Form::kCallback && field.count == 0) return stub;
     const std::string name = NewName();
     const uint32_t count = field.count + field.spare + (shape.extent == Extent::kString);
     const bool wrapped = shape.form == Form::kCallback || shape.form == Form::kStream;
@@ -223,7 +269,7 @@ class Constructor {
       return fmt::format("({})stream_with({}, {})", Declare(shape.spelling), name, count);
     if (shape.form == Form::kCallback) {
       result_.statements.push_back(fmt::format("stub_returns({0}, {1}, sizeof *{1}, {2});", shape.stub, name, count));
-      return fmt::format("stub_{}", shape.stub);
+      return stub;
     }
     if (heap) {
       result_.statements.push_back(fmt::format("{} = ({})on_heap({}, {} * sizeof *{});",
@@ -242,38 +288,16 @@ class Constructor {
   const bool named_;  // The spec has statements, which use the parameters' names.
   Words addresses_;   // For each fresh pointer.
   Words later_;
+  std::set<std::string> names_;  // That are taken.
   std::string stem_;
   unsigned made_ = 0;
   Construction result_;
 };
 
-std::string IncludeLine(const fs::path& file, const fs::path& folder) {
-  const fs::path absolute = fs::weakly_canonical(fs::absolute(file).parent_path()) / file.filename();
-  const fs::path relative =
-      folder.empty() ? absolute : absolute.lexically_relative(fs::weakly_canonical(fs::absolute(folder)));
-  return fmt::format("#include \"{}\"\n",
-                     (relative.native().size() < absolute.native().size() ? relative : absolute).string());
-}
-
 }  // namespace
 
 Construction Construct(const Spec& spec, ByteView input, const std::vector<bool>& on_heap, bool exact) {
   return Constructor(spec, input, on_heap, exact).Make();
-}
-
-std::vector<const Unit*> IncludedUnits(const Spec& spec) {
-  // The spec's statements may use what only its own file declares.
-  if (HasStatements(spec) && spec.annotated_unit && spec.annotated_unit != spec.unit)
-    return {spec.unit, spec.annotated_unit};
-  return {spec.unit};
-}
-
-std::string Prologue(const Spec& spec, const fs::path& folder) {
-  std::string includes;
-  for (const Unit* unit : IncludedUnits(spec)) includes += IncludeLine(unit->source.file, folder);
-  return FillTemplate("prologue.c.in", {{"includes", includes},
-                                        {"stub_count", std::to_string(spec.stubs.size() + 1)},
-                                        {"stubs", CalleeDeclaration(spec) + StubDefinitions(spec, "stub")}});
 }
 
 }  // namespace harnessgen

@@ -37,6 +37,18 @@ std::string Elements(const Model& model, const std::vector<Member>& members, siz
   }
 }
 
+std::string Functions(const Model& model, const Shape& calls) {
+  const size_t others = calls.members.size() - 1;
+  return model.shapes[calls.members[0].shape].spelling + (others == 0 ? "" : fmt::format(" or {} more", others));
+}
+
+std::string Handle(const Model& model, const Shape& handle) {
+  const std::vector<Member>& parts = model.shapes[handle.element].members;
+  const std::string changed =
+      parts.size() == 1 ? "" : ", changed by " + Functions(model, model.shapes[model.shapes[parts[1].shape].element]);
+  return "made by " + Functions(model, model.shapes[parts[0].shape]) + changed + (handle.nullable ? ", or NULL" : "");
+}
+
 std::string Describe(const Model& model, const std::vector<Member>& members, size_t index) {
   const Member& member = members[index];
   const Shape& shape = model.shapes[member.shape];
@@ -47,6 +59,8 @@ std::string Describe(const Model& model, const std::vector<Member>& members, siz
     const Shape& value = model.shapes[shape.element];
     return "a global; " + (value.scalar() ? Range(value) : "any value");
   }
+  if (shape.form == Form::kEither) return Handle(model, model.shapes[shape.members[0].shape]) + ", or made field by field";
+  if (shape.form == Form::kHandle) return Handle(model, shape);
   if (shape.kind == Kind::kZero) return "zero or NULL, or what the spec makes";
   if (shape.kind != Kind::kPointer) return "any value";
   return Elements(model, members, index) + (shape.output ? ", only written" : "") +

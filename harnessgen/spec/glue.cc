@@ -17,22 +17,22 @@ std::string Lines(std::string_view text) {
   return lines;
 }
 
-// The members of the struct of arguments, as `function` takes them. A container is made from its two.
-Words Arguments(const Spec& spec, const Unit& unit, const Function& function) {
-  const std::vector<Member> members = spec.arguments();
+// The members of a struct of arguments, as `function` takes them. A container is made from its two.
+Words Arguments(const Spec& spec, const Unit& unit, const Function& function, uint32_t from = 0) {
+  const std::vector<Member> members = spec.arguments(from);
   Words arguments;
   for (size_t index = 0; index < function.parameters.size(); ++index) {
     const Type& type = unit.types[function.parameters[index].type];
     const Shape& shape = spec.model.shapes[members[index].shape];
     const uint32_t offset = members[index].offset;
+    const bool reference = type.kind == Type::Kind::kReference;
     if (shape.form == Form::kContainer) {
-      const std::string data =
-          fmt::format("HG_ARGUMENT({}, {})", offset, Declare(spec.model.shapes[shape.members[0].shape].spelling));
-      const std::string made = fmt::format("{0}({1}, {1} + HG_ARGUMENT({2}, unsigned long))", Declare(shape.spelling),
-                                           data, offset + sizeof(void*));
-      arguments.push_back(type.kind == Type::Kind::kReference ? "hg_lvalue(" + made + ')' : made);
+      const std::string made = ContainerExpression(
+          spec.model, shape,
+          fmt::format("HG_ARGUMENT({}, {})", offset, Declare(spec.model.shapes[shape.members[0].shape].spelling)),
+          fmt::format("HG_ARGUMENT({}, unsigned long)", offset + sizeof(void*)));
+      arguments.push_back(reference ? "hg_lvalue(" + made + ')' : made);
     } else {
-      const bool reference = type.kind == Type::Kind::kReference;
       arguments.push_back(
           fmt::format("HG_ARGUMENT({}, {})", offset,
                       reference ? Declare(unit.types[type.element].spelling, "*") : Declare(type.spelling)));
@@ -43,17 +43,73 @@ Words Arguments(const Spec& spec, const Unit& unit, const Function& function) {
 
 // A reference is held as a pointer.
 std::string Call(const Spec& spec, const Unit& unit, const Function& function, const std::string& callee,
-                 Words arguments) {
-  const std::vector<Member> members = spec.arguments();
+                 Words arguments, uint32_t from = 0) {
+  const std::vector<Member> members = spec.arguments(from);
   for (size_t index = 0; index < arguments.size(); ++index) {
     const Type& type = unit.types[function.parameters[index].type];
     std::string& argument = arguments[index];
-    if (type.kind != Type::Kind::kReference) continue;
-    if (spec.model.shapes[members[index].shape].form != Form::kContainer)
+    const Form form = spec.model.shapes[members[index].shape].form;
+    if (type.kind == Type::Kind::kReference && form != Form::kContainer)
       argument = argument.starts_with('&') ? argument.substr(1) : '*' + argument;
-    if (type.key.ends_with("&&")) argument = fmt::format("static_cast<{}>({})", Declare(type.spelling), argument);
+    if (form == Form::kContainer && type.holding == Type::Holding::kOwner) {
+      argument = fmt::format("static_cast<{}>({})", Declare(type.spelling, "&&"), argument);
+    } else if (type.key.ends_with("&&") || function.overloaded) {
+      argument = fmt::format("static_cast<{}>({})", Declare(type.spelling), argument);
+    }
   }
-  return fmt::format("{}({})", callee, fmt::join(arguments, ", "));
+  if (function.role != Function::Role::kMethod) return fmt::format("{}({})", callee, fmt::join(arguments, ", "));
+  const std::string& object = arguments.back();
+  return fmt::format("{}{}({})", object.starts_with('&') ? object.substr(1) + '.' : object + "->", callee,
+                     fmt::join(arguments.begin(), arguments.end() - 1, ", "));
+}
+
+std::string Callback(const Stub& stub, size_t index, const std::string& name) {
+  const std::vector<Type>& types = stub.unit->types;
+  const Type &function = types[stub.type], &result = types[function.element];
+  Words names, parameters;
+  for (const TypeId parameter : function.parameters) {
+    names.push_back(fmt::format("hg_{}", names.size()));
+    parameters.push_back(Declare(types[parameter].spelling, names.back()));
+  }
+  if (function.variadic) parameters.emplace_back("...");
+  if (parameters.empty()) parameters.emplace_back("void");
+  const bool returns = result.kind != Type::Kind::kVoid;
+  std::string body;
+  if (!stub.library_function.empty()) {
+    body = fmt::format("  {}__builtin_{}({});\n", returns ? "return " : "", stub.library_function, fmt::join(names, ", "));
+  } else if (returns) {
+    body = fmt::format(
+        "  static {};\n  const void *hg_given = hg_stub_result({});\n  return hg_given ? *({})hg_given : hg_zero;\n",
+        Declare(result.spelling, "hg_zero"), index, Declare(result.spelling, "*"));
+  }
+  return fmt::format("\nstatic {} {{\n{}}}\n", Declare(result.spelling, fmt::format("{}({})", name, fmt::join(parameters, ", "))), body);
+}
+
+std::string OperationDefinition(const Spec& spec, const Stub& stub, const std::string& name) {
+  using Role = Operation::Role;
+  const Operation& operation = *stub.operation;
+  const std::string type = Declare(stub.handle->spelling, "*");
+  Words arguments = Arguments(spec, *stub.unit, *operation.function, stub.call);
+  std::string body;
+  if (operation.role == Role::kChanges) {
+    arguments[operation.self] = "((" + type + ")hg_handle->object)";
+    body = fmt::format("  (void){};\n", OperationCall(spec, stub, arguments));
+    return fmt::format("\nstatic void {}(void *hg_arguments, struct hg_handle *hg_handle) HG_TRY {{\n{}}} HG_FAILS\n", name, body);
+  }
+  const std::string declaration = Declare(stub.handle->spelling, "*hg_made");
+  if (operation.role == Role::kReturns) {
+    body = fmt::format("  {} = {};\n", declaration, OperationCall(spec, stub, arguments));
+  } else {
+    const bool stores = operation.role == Role::kStores;
+    const std::string initial = std::exchange(arguments[operation.self], stores ? "&hg_made" : "hg_made");
+    body = fmt::format("  {} = {};\n  (void){};\n", declaration, stores ? "0" : initial, OperationCall(spec, stub, arguments));
+  }
+  std::string destroyer;
+  if (const std::string destruction = Destruction(stub, "hg_made"); !destruction.empty()) {
+    destroyer = fmt::format("\nstatic void {}_destroy(void *hg_object) {{\n  {} = ({})hg_object;\n  {};\n}}\n", name, declaration, type, destruction);
+    body += fmt::format("  hg_handle->destroy = {}_destroy;\n", name);
+  }
+  return fmt::format("{}\nstatic void {}(void *hg_arguments, struct hg_handle *hg_handle) HG_TRY {{\n{}  hg_handle->object = (void *)hg_made;\n}} HG_FAILS\n", destroyer, name, body);
 }
 
 std::string SpecRunner(const Spec& spec) {
@@ -90,17 +146,25 @@ std::string Caller(const Spec& spec) {
                      spec.id, body);
 }
 
-std::string Target(const Spec& spec) {
-  const std::string set_up = SetUp(spec), prefix = "hg_stub_" + spec.id;
-  std::string stubs;
-  for (size_t index = 0; index < spec.stubs.size(); ++index)
-    stubs += fmt::format("(void (*)(void)){}_{}, ", prefix, index);
+// Targets of one unit have many stubs in common. `defined` has the name of each that is written, by its text.
+std::string Target(const Spec& spec, std::map<std::string, std::string>& defined) {
+  const std::string set_up = SetUp(spec);
+  std::string stubs, definitions;
+  for (size_t index = 0; index < spec.stubs.size(); ++index) {
+    const Stub& stub = spec.stubs[index];
+    const auto text = [&](const std::string& name) {
+      return stub.operation ? OperationDefinition(spec, stub, name) : Callback(stub, index, name);
+    };
+    const auto [known, added] = defined.try_emplace(text(""), fmt::format("hg_stub_{}", defined.size()));
+    if (added) definitions += text(known->second);
+    stubs += fmt::format("(void (*)(void)){}, ", known->second);
+  }
   return fmt::format(
       "{1}{2}{3}{4}\nstatic void (*const hg_stubs_{0}[])(void) = {{{5}0}};\n"
       "HG_EXPORT const struct hg_target hg_target_{0};\n"
       "const struct hg_target hg_target_{0} = {{\n    \"{0}\",{6},\n    hg_call_{0}, {7}, hg_stubs_{0}}};\n"
       "HG_LIST_TARGET(hg_target_{0});\n",
-      spec.id, CalleeDeclaration(spec), StubDefinitions(spec, prefix), set_up, Caller(spec), stubs,
+      spec.id, CalleeDeclaration(spec), definitions, set_up, Caller(spec), stubs,
       Lines(WriteTarget(spec.model)), set_up.empty() ? "0" : "hg_set_up_" + spec.id);
 }
 
@@ -121,33 +185,31 @@ std::string StringLiteral(std::string_view bytes) {
   return text + '"';
 }
 
-std::string StubDefinitions(const Spec& spec, const std::string& prefix) {
-  const std::vector<Type>& types = spec.unit->types;
-  std::string text;
-  for (size_t index = 0; index < spec.stubs.size(); ++index) {
-    const auto& [id, library_function] = spec.stubs[index];
-    const Type &function = types[id], &result = types[function.element];
-    Words names, parameters;
-    for (const TypeId parameter : function.parameters) {
-      names.push_back(fmt::format("hg_{}", names.size()));
-      parameters.push_back(Declare(types[parameter].spelling, names.back()));
-    }
-    if (function.variadic) parameters.emplace_back("...");
-    if (parameters.empty()) parameters.emplace_back("void");
-    const bool returns = result.kind != Type::Kind::kVoid;
-    std::string body;
-    if (!library_function.empty()) {
-      body = fmt::format("  {}__builtin_{}({});\n", returns ? "return " : "", library_function, fmt::join(names, ", "));
-    } else if (returns) {
-      body = fmt::format(
-          "  static {};\n  const void *hg_given = hg_stub_result({});\n  return hg_given ? *({})hg_given : hg_zero;\n",
-          Declare(result.spelling, "hg_zero"), index, Declare(result.spelling, "*"));
-    }
-    text += fmt::format("\nstatic {} {{\n{}}}\n",
-                        Declare(result.spelling, fmt::format("{}_{}({})", prefix, index, fmt::join(parameters, ", "))),
-                        body);
-  }
-  return text;
+std::string StubDefinition(const Spec& spec, size_t index, const std::string& name) {
+  return Callback(spec.stubs[index], index, name);
+}
+
+std::string ContainerExpression(const Model& model, const Shape& container, const std::string& data, const std::string& count) {
+  const Shape& pointer = model.shapes[container.members[0].shape];
+  const std::string type = Declare(container.spelling);
+  if (container.members[0].name == "owned")
+    return fmt::format("{}({} ? new {}(*{}) : nullptr)", type, count, Declare(model.shapes[pointer.element].spelling), data);
+  return pointer.may_need_one ? fmt::format("{0}({1}, {1} + {2})", type, data, count)
+                              : fmt::format("({1} ? {0}(*{2}) : {0}())", type, count, data);
+}
+
+std::string OperationCall(const Spec& spec, const Stub& stub, const Words& arguments) {
+  const Function& function = *stub.operation->function;
+  return Call(spec, *stub.unit, function, function.expression, arguments, stub.call);
+}
+
+std::string Destruction(const Stub& maker, const std::string& handle) {
+  const Function &function = *maker.operation->function, *destructor = maker.operation->destructor;
+  if (destructor) return fmt::format("{}({}{})", destructor->expression, maker.operation->by_address ? "&" : "", handle);
+  if (function.role != Function::Role::kConstructor) return "";
+  const Type& made = maker.unit->types[maker.unit->types[function.result].element];
+  if (!made.deletable) return "";
+  return made.key == maker.handle->key ? "delete " + handle : fmt::format("delete static_cast<{}>({})", Declare(made.spelling, "*"), handle);
 }
 
 std::string CalleeDeclaration(const Spec& spec) {
@@ -170,12 +232,13 @@ std::string CallExpression(const Spec& spec, const Words& arguments) {
 
 std::string Glue(const Program& /*program*/, const Unit& unit, std::span<const Spec> specs) {
   std::string text;
+  std::map<std::string, std::string> stubs;
   for (const Spec& spec : specs) {
     if (!spec.problem.empty()) continue;
     // A macro of the target's name would stand in for the function.
     if (spec.unit == &unit && spec.name == spec.id && spec.name != "main") text += "\n#undef " + spec.name + '\n';
     if (spec.annotated_unit == &unit) text += SpecRunner(spec);
-    if (spec.unit == &unit) text += Target(spec);
+    if (spec.unit == &unit) text += Target(spec, stubs);
   }
   return text;
 }

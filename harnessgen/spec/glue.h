@@ -11,8 +11,15 @@ namespace harnessgen {
 // named hg_target_ID, and for each whose HG_SPEC is there, the function that runs that. It needs harnessgen_abi.h.
 std::string Glue(const Program& program, const Unit& unit, std::span<const Spec> specs);
 
-// The stubs, named PREFIX_0 and so on. They call hg_stub_result.
-std::string StubDefinitions(const Spec& spec, const std::string& prefix);
+// A callback's stub. It calls hg_stub_result.
+std::string StubDefinition(const Spec& spec, size_t index, const std::string& name);
+
+// The expression that makes a container from a pointer and a count.
+std::string ContainerExpression(const Model& model, const Shape& container, const std::string& data, const std::string& count);
+
+// The call that an operation on a handle makes; and the statement that destroys what it made, if there is one.
+std::string OperationCall(const Spec& spec, const Stub& stub, const std::vector<std::string>& arguments);
+std::string Destruction(const Stub& maker, const std::string& handle);
 
 // A declaration of the target, if its unit has none; and the expression that calls it with these arguments.
 std::string CalleeDeclaration(const Spec& spec);

@@ -58,11 +58,12 @@ uint32_t ShapeBuilder::Callback(const Input& input, Shape shape) {
   constexpr uint32_t kMostResults = 16;
   const std::vector<Type>& types = input.unit->types;
   const Type &function = types[input.described().element], &result = types[function.element];
-  if (input.unit != spec_.unit || (result.kind != Is::kVoid && !CanMake(result))) return Zero(input, true);
+  const bool visible = input.unit == spec_.unit || frame_.function != spec_.definition;
+  if (!visible || (result.kind != Is::kVoid && !CanMake(result))) return Zero(input, true);
   shape.form = Form::kCallback;
   shape.stub = spec_.stubs.size();
   shape.certain = true;
-  spec_.stubs.push_back({input.described().element, AllocatorFor(input.name, function, types)});
+  spec_.stubs.push_back({input.unit, input.described().element, AllocatorFor(input.name, function, types)});
   Input returned = input.Step("*", function.element, input.slot + '*');
   returned.whole = true;
   if (IsNumber(result)) {
@@ -80,7 +81,7 @@ uint32_t ShapeBuilder::Callback(const Input& input, Shape shape) {
 
 void ShapeBuilder::SetNullity(const Input& input, const Bounds& bounds, bool recursive, Shape& shape) {
   if (input.described().kind == Is::kReference) return;
-  const Usage& usage = usages_.Of(input.slot);
+  const Usage& usage = usages().Of(input.slot);
   const bool stated = input.Find(Note::kNullable),
              forbidden = input.Find(Note::kNotNull) || input.Find(Note::kArray) || input.Find(Note::kString);
   const bool tested = usage.tested && !usage.required && bounds.extent != Extent::kFollower && bounds.min_count == 0;
@@ -94,10 +95,10 @@ void ShapeBuilder::SetNullity(const Input& input, const Bounds& bounds, bool rec
 }
 
 void ShapeBuilder::SetExtent(const Input& input, const Type& pointee, const Bounds& bounds, Shape& shape) {
-  const Usage& usage = usages_.Of(input.slot);
+  const Usage& usage = usages().Of(input.slot);
   const Annotation *array = input.Find(Note::kArray), *string = input.Find(Note::kString);
-  const bool unseen = !spec_.definition, characters = pointee.form == Form::kCharacter && pointee.kind == Is::kInteger;
-  const bool zero_tested = usages_.Of(input.slot + '*').zero_tested, only_written = usage.writes && !usage.reads;
+  const bool unseen = !frame_.function, characters = pointee.form == Form::kCharacter && pointee.kind == Is::kInteger;
+  const bool zero_tested = usages().Of(input.slot + '*').zero_tested, only_written = usage.writes && !usage.reads;
   const bool flexible = !pointee.fields.empty() && input.unit->types[pointee.fields.back().type].kind == Is::kArray &&
                         input.unit->types[pointee.fields.back().type].count <= 1;
   const uint32_t most = MostElements(pointee);
@@ -136,7 +137,7 @@ void ShapeBuilder::SetExtent(const Input& input, const Type& pointee, const Boun
 uint32_t ShapeBuilder::Pointer(const Input& input, const Bounds& bounds) {
   const Type& type = input.described();
   const std::vector<Type>& types = input.unit->types;
-  const Usage& usage = usages_.Of(input.slot);
+  const Usage& usage = usages().Of(input.slot);
   const Annotation *null = input.Find(Note::kNull), *not_null = input.Find(Note::kNotNull);
   if (null && not_null) {
     throw Error("{}: the assumptions contradict each other: `{}` is both null and not null", null->place.text(),
@@ -145,7 +146,7 @@ uint32_t ShapeBuilder::Pointer(const Input& input, const Bounds& bounds) {
   if (null || input.unread) return Zero(input, false);
   // Lengths of void * count bytes. Otherwise it points to what the code casts it to.
   const bool recast = types[type.element].kind == Is::kVoid && !bounds.extent && !input.Find(Note::kArray) &&
-                      input.unit == spec_.unit && usage.cast && CanMake(types[*usage.cast]);
+                      input.unit == spec_.unit && frame_.function == spec_.definition && usage.cast && CanMake(types[*usage.cast]);
   Input element = input.Step("*", recast ? *usage.cast : type.element, input.slot + '*');
   element.whole |= usage.escapes || (usage.recast && !recast);
   const Type& pointee = element.described();
@@ -159,6 +160,11 @@ uint32_t ShapeBuilder::Pointer(const Input& input, const Bounds& bounds) {
     shape.aliasable = false;
     return Callback(input, shape);
   }
+  // A field or an element is made field by field if it can be, as the struct that has it is.
+  const bool own = input.is_parameter || (input.depth == 2 && input.slot.ends_with('*')) || !CanMake(pointee);
+  const bool described = std::ranges::any_of(input.notes, [&](const Annotation* x) { return x->path.size() > input.depth || x->kind == Note::kArray; });
+  const Lifecycle* lifecycle = lifecycles_ && own && !input.by_fields && !described && !bounds.extent && !recast ? lifecycles_->Of(pointee) : nullptr;
+  if (lifecycle) return Handle(input, *lifecycle, shape);
   if (pointee.kind == Is::kStream) {
     std::tie(shape.form, shape.extent, shape.min_count, shape.max_count) =
         std::tuple(Form::kStream, Extent::kCounted, 0, 4096);
@@ -168,14 +174,14 @@ uint32_t ShapeBuilder::Pointer(const Input& input, const Bounds& bounds) {
     return Add(shape);
   }
   if (!CanMake(pointee) && pointee.kind != Is::kVoid) {
-    const bool untouched =
-        spec_.definition && !usage.reads && !usage.writes && !usage.escapes && !usage.recast && !usage.freed;
+    const bool untouched = type.kind == Is::kPointer && !(input.position && frame_.function && frame_.function->role == Function::Role::kMethod) &&
+        frame_.function && !usage.reads && !usage.writes && !usage.escapes && !usage.recast && !usage.freed;
     return Zero(input, !untouched);
   }
   const bool plain = IsNumber(pointee) || pointee.kind == Is::kVoid;
   shape.output = input.Find(Note::kOutput) ||
                  (plain && !policy_.every_field && usage.writes && !usage.reads && element.notes.empty());
-  shape.written = !type.to_const && (usage.writes || shape.output || !spec_.definition);
+  shape.written = !type.to_const && (usage.writes || shape.output || !frame_.function);
   SetExtent(input, pointee, bounds, shape);
   if (shape.extent == Extent::kString && !input.Find(Note::kOutput)) shape.output = false;
   shape.element = shape.extent == Extent::kString || pointee.kind == Is::kVoid

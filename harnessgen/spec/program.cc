@@ -2,6 +2,11 @@
 
 namespace harnessgen {
 
+std::string_view Unqualified(std::string_view name) {
+  const size_t scope = name.substr(0, name.find('<')).rfind("::");
+  return scope == std::string_view::npos ? name : name.substr(scope + 2);
+}
+
 std::string Declare(std::string_view spelling, std::string_view name) {
   const size_t at = spelling.rfind('@');
   if (at == std::string_view::npos) return std::string(spelling) + ' ' + std::string(name);

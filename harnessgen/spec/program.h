@@ -28,8 +28,9 @@ struct Type {
     kReference,
     kFunction,
     kStream,     // FILE
-    kContainer,  // A string, vector, view or span of the C++ library.
+    kContainer,  // A string, vector, view, span, optional or unique_ptr of the C++ library.
     kOpaque,     // Declared but not defined.
+    kClass,      // Only its constructors can make one.
     kUnsupported,
   };
   struct Field {
@@ -47,12 +48,16 @@ struct Type {
   uint64_t size = 0, alignment = 1;
   bool is_signed = false;
   bool to_const = false;  // A pointer or reference through which nothing is written.
-  bool is_view = false;   // A container that does not own its elements.
+  bool in_header = false;  // A struct that the library's users can see.
+  bool is_std = false;     // A struct of the C++ library, whose own code may read any field.
+  enum class Holding : uint8_t { kRange, kOptional, kOwner } holding = Holding::kRange;  // Of a container.
   TypeId element = 0;     // Also a function's result.
   uint64_t count = 0;
   std::vector<Field> fields;
   std::vector<Label> labels;
   std::vector<TypeId> parameters;
+  std::vector<TypeId> bases;  // The public ones, direct or not.
+  bool deletable = false;     // It has a public destructor.
   bool variadic = false;
 };
 
@@ -64,6 +69,9 @@ struct Parameter {
 };
 
 struct Function {
+  // A method has its object as its last parameter. A constructor's result is a pointer, as `new` gives it.
+  enum class Role : uint8_t { kPlain, kMethod, kConstructor };
+
   std::string name;        // With its namespaces.
   std::string key;         // Unique in the program.
   std::string expression;  // What calls it from the end of its unit.
@@ -73,6 +81,8 @@ struct Function {
   std::vector<Parameter> parameters;
   TypeId result = 0;
   bool is_static = false, in_header = false;
+  Role role = Role::kPlain;
+  bool overloaded = false;  // A method or constructor that the types of its arguments have to select.
   std::string obstacle;  // Why no harness can call it, whatever its parameters are.
 
   uint32_t first_site = 0, end_site = 0;
@@ -107,6 +117,7 @@ struct Unit {
   std::vector<Type> types;
   std::vector<Global> globals;
   std::vector<std::string> headers;             // The project's own that it includes.
+  std::string system_headers;                   // Text that changes when one of the others does.
   std::map<std::string, std::string> declared;  // The expression for each function that it declares, by name.
   bool includes_annotations = false;            // It needs harnessgen.h.
   // The source with macros expanded and probes added. It compiles with `source.flags` once HG_FIRST_SITE is defined.
@@ -119,10 +130,14 @@ struct Program {
   std::vector<Function> functions;  // Those that are defined.
   std::vector<Site> sites;
   std::vector<SiteSource> site_sources;
+  std::map<std::string, std::string> unread;  // Each listed source that does not compile, and why.
 };
 
 // The functions that HG_SPEC and HG_SEEDS define have these prefixes. A spec's `result` is its target's.
 inline constexpr std::string_view kSpecPrefix = "hg_spec_", kSeedsPrefix = "hg_seeds_";
+
+// Without its namespaces and classes.
+std::string_view Unqualified(std::string_view name);
 
 // A declaration of `name`, or with none the type alone.
 std::string Declare(std::string_view spelling, std::string_view name = "");

@@ -25,6 +25,18 @@ size_t StatedLength(const std::vector<Input>& inputs, const Input& pointer, cons
 
 }  // namespace
 
+uint32_t NextOffset(uint32_t& size, uint64_t bytes, uint64_t alignment) {
+  const uint64_t offset = (size + alignment - 1) / alignment * alignment;
+  size = offset + std::max<uint64_t>(bytes, 1);
+  return offset;
+}
+
+Member ArgumentPlace(const Input& parameter, uint32_t& size) {
+  const Type& type = parameter.described();
+  return {.name = parameter.name,
+          .offset = NextOffset(size, std::max<uint64_t>(type.size, 16), std::max<uint64_t>(type.alignment, 8))};
+}
+
 const Annotation* Input::Find(Annotation::Kind kind) const {
   const auto found =
       std::ranges::find_if(notes, [&](const Annotation* x) { return x->kind == kind && x->path.size() == depth; });
@@ -53,7 +65,7 @@ uint32_t ShapeBuilder::Add(Shape shape) {
 
 uint32_t ShapeBuilder::Build(const Input& input, const Bounds& bounds) {
   const Type& type = input.described();
-  if (input.Find(Note::kHandle)) return Zero(input, false);
+  if (input.Find(Note::kHandle) || input.is_self) return Zero(input, false);
   if (type.size > kLargestObject) throw Unsupported{fmt::format("`{}` is larger than the limit of 8 MiB", input.name)};
   switch (type.kind) {
     case Is::kInteger:
@@ -117,10 +129,10 @@ uint32_t ShapeBuilder::Halves(const Input& input) {
 
 uint32_t ShapeBuilder::Record(Input input) {
   const Type& type = input.described();
-  const Usage& usage = usages_.Of(input.slot);
-  input.whole |= usage.escapes || usage.recast;
+  const Usage& usage = usages().Of(input.slot);
+  input.whole |= usage.escapes || usage.recast || type.is_std;
   input.is_public |= input.Find(Note::kPublic) != nullptr;
-  const std::string key = fmt::format("{} {} {} {}", type.key, input.whole, input.is_public, input.unread);
+  const std::string key = fmt::format("{} {} {} {} {}", type.key, input.whole, input.is_public, input.unread, fmt::ptr(frame_.function));
   if (const auto known = records_.find(key); known != records_.end() && input.notes.empty()) return known->second;
   const uint32_t index = Add({.kind = type.kind == Is::kUnion ? Kind::kUnion : Kind::kStruct,
                               .size = static_cast<uint32_t>(type.size),
@@ -130,8 +142,8 @@ uint32_t ShapeBuilder::Record(Input input) {
   std::vector<Input> fields;
   for (const Type::Field& field : type.fields) {
     Input part = input.Step(field.name, field.type, field.slot);
-    const bool read = input.whole || !part.notes.empty() || usages_.Used(field.slot);
-    if (!read && !usages_.Assigned(field.slot)) continue;
+    const bool read = input.whole || !part.notes.empty() || usages().Used(field.slot);
+    if (!read && !usages().Assigned(field.slot)) continue;
     part.unread |= !read;
     part.member = {.name = field.name,
                    .offset = static_cast<uint32_t>(field.bit_offset / 8),
@@ -155,7 +167,7 @@ uint32_t ShapeBuilder::Array(const Input& input) {
   if (type.count == 0 || element.size == 0) return Zero(input, false);
   const bool text =
       element.size == 1 && element.kind == Is::kInteger && !policy_.every_field &&
-      (usages_.Of(input.slot).string || (element.form == Form::kCharacter && usages_.Of(input.slot + '*').zero_tested));
+      (usages().Of(input.slot).string || (element.form == Form::kCharacter && usages().Of(input.slot + '*').zero_tested));
   const uint64_t most = std::max<uint64_t>(1, (policy_.every_field ? 16384 : input.unread ? 256 : 2048) / element.size);
   const auto count = static_cast<uint32_t>(std::min(type.count - text, most));
   const Input part = input.Step("*", type.element, input.slot + '*');
@@ -179,10 +191,10 @@ uint32_t ShapeBuilder::Container(const Input& input) {
                                 .spelling = Declare(element.spelling, "*@"),
                                 .element = Build(part),
                                 .min_count = 0,
-                                .max_count = MostElements(element),
+                                .max_count = type.holding == Type::Holding::kRange ? MostElements(element) : 1,
                                 .extent = Extent::kCounted,
                                 .certain = true,
-                                .may_need_one = true});
+                                .may_need_one = type.holding != Type::Holding::kOptional});
   Shape length = IntegerShape(sizeof(size_t), false);
   length.kind = Kind::kLength;
   length.spelling = "unsigned long @";
@@ -191,7 +203,7 @@ uint32_t ShapeBuilder::Container(const Input& input) {
               .form = Form::kContainer,
               .size = 2 * sizeof(void*),
               .spelling = type.spelling,
-              .members = {{"data", pointer, 0}, {"size", Add(length), sizeof(void*), 0, 0, 0}}});
+              .members = {{type.holding == Type::Holding::kOwner ? "owned" : "data", pointer, 0}, {"size", Add(length), sizeof(void*), 0, 0, 0}}});
 }
 
 std::vector<Pairing> ShapeBuilder::Pair(const std::vector<Input>& inputs, std::vector<Bounds>& bounds,
@@ -204,23 +216,23 @@ std::vector<Pairing> ShapeBuilder::Pair(const std::vector<Input>& inputs, std::v
     const Type& type = input.described();
     siblings.push_back(
         {input.name, &type, type.kind == Is::kPointer ? &input.unit->types[type.element] : nullptr, input.slot,
-         array || input.Find(Note::kString) || input.Find(Note::kHandle) || input.Find(Note::kNull) ||
+         array || input.Find(Note::kString) || input.Find(Note::kHandle) || input.Find(Note::kNull) || input.is_self ||
              input.declared_count > 0 || input.declared_length >= 0 || input.unread || input.member.bit_width > 0});
     if (array ? array->length.empty() : input.declared_length < 0) continue;
     pairings.push_back({index, array ? StatedLength(inputs, input, *array) : input.declared_length, true});
     bounds[index].stated = true;
     if (array) bounds[index].max_count = std::min<uint64_t>(array->longest, UINT32_MAX);
   }
-  for (Pairing inferred : InferLengths(siblings, usages_)) {
+  for (Pairing inferred : InferLengths(siblings, usages())) {
     inferred.certain &= inputs[inferred.pointer].is_parameter;
     pairings.push_back(inferred);
   }
   for (size_t pointer = 0; pointer < inputs.size(); ++pointer) {
-    const Usage& use = usages_.Of(inputs[pointer].slot);
+    const Usage& use = usages().Of(inputs[pointer].slot);
     bounds[pointer].indexed =
-        siblings[pointer].pointee && IndexedBySibling(siblings, pointer, siblings.size(), usages_);
+        siblings[pointer].pointee && IndexedBySibling(siblings, pointer, siblings.size(), usages());
     for (size_t other = 0; other < inputs.size(); ++other) {
-      const Usage& number = usages_.Of(inputs[other].slot);
+      const Usage& number = usages().Of(inputs[other].slot);
       if (!inputs[other].is_parameter && inputs[other].notes.empty() &&
           (Overlap(use.indices, number.copies) || Overlap(use.indices, number.ordered) ||
            Overlap(use.sizes, number.copies))) {
@@ -242,7 +254,7 @@ uint32_t ShapeBuilder::Limit(const Input& input, uint32_t pointer) {
     return Add({.kind = Kind::kEnd, .size = sizeof(void*), .spelling = type.spelling, .is_public = true});
   Shape shape = Scalar(input);
   shape.cursor = false;
-  if (shape.low < 0 && policy_.nulls && shapes_[pointer].min_count == 0 && usages_.Of(input.slot).sign_tested) {
+  if (shape.low < 0 && policy_.nulls && shapes_[pointer].min_count == 0 && usages().Of(input.slot).sign_tested) {
     shape.form = Form::kSigned;
     shape.high = 0;
   } else {

@@ -18,6 +18,9 @@ struct Input {
   bool whole = false;   // Code that cannot be seen may read any part of it.
   bool unread = false;  // It is only written.
   bool cursor = false;
+  std::optional<size_t> position;  // Among its function's parameters.
+  bool is_self = false;            // It is the handle that the call is about.
+  bool by_fields = false;          // It is not to be a handle.
   uint64_t declared_count = 0;
   int32_t declared_length = -1;
   Member member;  // Its place in the struct that has it.
@@ -28,6 +31,10 @@ struct Input {
   Input Step(const std::string& step, TypeId part, SlotName part_slot) const;
 };
 
+// Gives a member the next place in a struct that has `size` bytes so far.
+uint32_t NextOffset(uint32_t& size, uint64_t bytes, uint64_t alignment);
+Member ArgumentPlace(const Input& parameter, uint32_t& size);
+
 // Thrown for a parameter that the harness cannot make.
 struct Unsupported {
   std::string reason;
@@ -35,11 +42,12 @@ struct Unsupported {
 
 class ShapeBuilder {
  public:
-  ShapeBuilder(Spec& spec, Usages& usages, const Policy& policy, uint32_t largest_constant)
+  ShapeBuilder(Spec& spec, Usages& usages, const Policy& policy, const Lifecycles* lifecycles, uint32_t largest_constant)
       : spec_(spec),
         shapes_(spec.model.shapes),
-        usages_(usages),
+        frame_{spec.definition, &usages},
         policy_(policy),
+        lifecycles_(lifecycles),
         largest_constant_(largest_constant) {}
 
   // The members of a struct, or of the arguments, with each length after its pointer.
@@ -59,6 +67,13 @@ class ShapeBuilder {
     bool may_alias = false;  // An earlier sibling has its type, and one of the two is written.
   };
 
+  // The function whose arguments are being made: the target, or an operation on a handle.
+  struct Frame {
+    const Function* function;
+    Usages* usages;
+  };
+
+  Usages& usages() const { return *frame_.usages; }
   uint32_t Add(Shape shape);
   uint32_t Build(const Input& input, const Bounds& bounds);
   uint32_t Build(const Input& input) { return Build(input, Bounds()); }
@@ -79,12 +94,20 @@ class ShapeBuilder {
   void SetNullity(const Input& input, const Bounds& bounds, bool recursive, Shape& shape);
   uint32_t MostElements(const Type& element) const;
 
+  // In handle_shapes.cc.
+  uint32_t Handle(const Input& input, const Lifecycle& lifecycle, Shape pointer);
+  uint32_t Recipe(const Lifecycle& lifecycle, const Type& type, bool owned);
+  void AddCall(uint32_t choice, const Operation& operation, const Type& handle);
+  uint32_t Call(const Operation& operation, const Type& handle);
+
   Spec& spec_;
   std::vector<Shape>& shapes_;
-  Usages& usages_;
+  Frame frame_;
   const Policy& policy_;
+  const Lifecycles* lifecycles_;  // Null if there are to be no handles.
   const uint32_t largest_constant_;
-  std::map<std::string, uint32_t> records_, pointees_;
+  std::map<std::string, uint32_t> records_, pointees_, changers_;
+  std::map<std::pair<std::string, bool>, uint32_t> recipes_;
   std::multiset<std::string> open_;  // The structs whose members are being made.
 };
 

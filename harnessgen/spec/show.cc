@@ -33,17 +33,26 @@ class Shower {
       return std::to_string(field.count);
     if (shape.scalar()) return ShowScalar(shape, codec_.Value(sample_, index));
     if (shape.kind == Kind::kZero) return "0";
-    if (shape.form == Form::kContainer) return Value(index + 1);
+    if (shape.form == Form::kCall && shape.kind == Kind::kStruct) return shape.spelling + '(' + Members(index) + ')';
+    if (shape.form == Form::kContainer || shape.form == Form::kCall || shape.form == Form::kEither) return Value(index + 1);
     if (!shape.members.empty() || shape.kind == Kind::kStruct) return '{' + Members(index) + '}';
     if (shape.kind == Kind::kArray) return Elements(index);
     if (field.target == kNone) return "NULL";
     if (shape.kind == Kind::kEnd) return fmt::format("{} + {}", PathOf(codec_, sample_, field.target), field.count);
     if (!sample_.fresh(index)) return PathOf(codec_, sample_, field.target);
     if (shape.form == Form::kCallback) return field.count == 0 ? "a stub" : "a stub that returns " + Elements(index);
+    if (shape.form == Form::kHandle) return Handle(index);
     if (shape.form == Form::kStream) return "a file with " + Elements(index);
     if (shape.output) return fmt::format("room for {}", field.count + field.spare);
     if (shape.form == Form::kGlobal) return Value(index + 1);
     return field.count == 1 && shape.max_count == 1 ? '&' + Value(index + 1) : Elements(index);
+  }
+
+  std::string Handle(uint32_t index) {
+    const std::vector<uint32_t> parts = sample_.parts(index + 1);
+    std::string text = Value(parts[0]);
+    for (const uint32_t step : parts.size() > 1 ? sample_.parts(parts[1]) : std::vector<uint32_t>()) text += " then " + Value(step);
+    return text;
   }
 
   std::string Elements(uint32_t index) {

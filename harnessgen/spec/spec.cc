@@ -12,20 +12,13 @@ namespace {
 
 using Is = Type::Kind;
 
-// Gives a member the next place in a struct of arguments or results.
-uint32_t Place(uint32_t& size, uint64_t bytes, uint64_t alignment) {
-  const uint64_t offset = (size + alignment - 1) / alignment * alignment;
-  size = offset + std::max<uint64_t>(bytes, 1);
-  return offset;
-}
-
 // The target's own constants come first, and are always kept.
 template <typename T>
-std::vector<T> Constants(const Spec& spec, std::vector<T> Function::* list) {
+std::vector<T> Constants(const Spec& spec, const std::vector<const Function*>& functions, std::vector<T> Function::* list) {
   constexpr size_t kMost = 512;
   std::vector<T> constants;
   std::set<T> seen;
-  for (const Function* function : spec.reach) {
+  for (const Function* function : functions) {
     for (const T& constant : function->*list) {
       const bool ordered = constant == constant;  // NOLINT(misc-redundant-expression): not a NaN
       if (ordered && (constants.size() < kMost || function == spec.definition) && seen.insert(constant).second)
@@ -37,30 +30,25 @@ std::vector<T> Constants(const Spec& spec, std::vector<T> Function::* list) {
 
 class Lowering {
  public:
-  Lowering(const Program& program, const std::set<std::string_view>& assigned, const Policy& policy, Spec& spec)
+  Lowering(const Program& program, const std::set<std::string_view>& assigned, const Policy& policy, const Lifecycles* lifecycles, Spec& spec)
       : program_(program),
         assigned_(assigned),
         policy_(policy),
         spec_(spec),
         usages_(spec.reach),
-        builder_(spec, usages_, policy, LargestLength()) {}
+        builder_(spec, usages_, policy, lifecycles, LargestLength()) {}
 
   void Arguments() {
     Shape arguments{.kind = Kind::kStruct};
     spec_.model.shapes = {arguments};
     std::vector<Input> inputs = Parameters();
-    for (Input& input : inputs) {
-      const Type& type = input.described();
-      input.member = {
-          .name = input.name,
-          .offset = Place(arguments.size, std::max<uint64_t>(type.size, 16), std::max<uint64_t>(type.alignment, 8))};
-    }
+    for (Input& input : inputs) input.member = ArgumentPlace(input, arguments.size);
     arguments.members = builder_.Members(inputs);
     for (const Global& global : spec_.unit->globals) {
       const Input input = Rooted(*spec_.unit, global.type, global.name, global.slot, global.slot);
       if (!IsInput(global) && input.notes.empty()) continue;
       const uint32_t shape = builder_.Global(input, !global.is_static && !global.initialised);
-      arguments.members.push_back({global.name, shape, Place(arguments.size, sizeof(void*), sizeof(void*))});
+      arguments.members.push_back({global.name, shape, NextOffset(arguments.size, sizeof(void*), sizeof(void*))});
     }
     spec_.model.shapes[0] = std::move(arguments);
   }
@@ -72,7 +60,7 @@ class Lowering {
     spec_.model.shapes.emplace_back();
     const auto add = [&](const std::string& name, const Unit& unit, TypeId type) {
       const uint32_t shape = builder_.Result(unit, type, true);
-      results.members.push_back({name, shape, Place(results.size, spec_.model.shapes[shape].size, 16)});
+      results.members.push_back({name, shape, NextOffset(results.size, spec_.model.shapes[shape].size, 16)});
     };
     add("result", program_.units[spec_.signature().unit], spec_.signature().result);
     for (const Global& global : spec_.unit->globals) {
@@ -146,6 +134,7 @@ class Lowering {
       Input input = Rooted(program_.units[owner->unit], parameter.type, stated.parameters[index].name,
                            ParameterSlot(own.key, index), ParameterSlot("", index));
       input.is_parameter = true;
+      if (index < own.parameters.size()) input.position = index;
       input.whole |= index >= own.parameters.size();
       input.declared_count = std::max(parameter.declared_count, stated.parameters[index].declared_count);
       input.declared_length = parameter.declared_length;
@@ -174,10 +163,32 @@ bool CanFaultUnseen(const Spec& spec) {
   return !spec.imports.empty() || std::ranges::any_of(spec.reach, risky);
 }
 
+// The rest of the model: what the search knows of the code.
+void DescribeCode(CallGraph& graph, Spec& spec) {
+  Model& model = spec.model;
+  std::vector<const Function*> functions = spec.reach;
+  std::set<const Function*> seen(functions.begin(), functions.end());
+  for (const Stub& stub : spec.stubs) {
+    if (!stub.operation) continue;
+    const CallGraph::Closure& closure = graph.ClosureOf(*stub.operation->function);
+    std::ranges::copy_if(closure.functions, std::back_inserter(functions), [&](const Function* x) { return seen.insert(x).second; });
+    for (const std::string& key : closure.imports) {
+      if (std::ranges::count(spec.imports, key) == 0) spec.imports.push_back(key);
+    }
+  }
+  model.integers = Constants(spec, spec.reach, &Function::integers);
+  model.reals = Constants(spec, spec.reach, &Function::reals);
+  model.words = Constants(spec, functions, &Function::words);
+  model.can_fault_unseen = CanFaultUnseen(spec);
+  for (size_t i = 0; i < spec.reach.size(); ++i)
+    model.reach.push_back({spec.reach[i]->first_site, spec.reach[i]->end_site, graph.ClosureOf(*spec.definition).depths[i]});
+  if (spec.annotated) model.reach.push_back({spec.annotated->first_site, spec.annotated->end_site, 0});
+}
+
 }  // namespace
 
-std::vector<Member> Spec::arguments() const {
-  std::vector<Member> members = model.shapes[0].members;
+std::vector<Member> Spec::arguments(uint32_t shape) const {
+  std::vector<Member> members = model.shapes[shape].members;
   std::ranges::sort(members, {}, &Member::offset);
   return members;
 }
@@ -189,30 +200,25 @@ std::vector<Spec> Lower(const Program& program, const std::vector<std::string>& 
       if (fact.kind == Fact::Kind::kAssigned) assigned.insert(fact.slot);
     }
   }
-  std::vector<Spec> specs;
-  for (auto& [spec, named, depths] : ChooseTargets(program, names, policy)) {
-    Model& model = spec.model;
-    model.integers = Constants(spec, &Function::integers);
-    model.reals = Constants(spec, &Function::reals);
-    model.words = Constants(spec, &Function::words);
-    model.can_fault_unseen = CanFaultUnseen(spec);
-    for (size_t i = 0; i < spec.reach.size(); ++i)
-      model.reach.push_back({spec.reach[i]->first_site, spec.reach[i]->end_site, depths[i]});
-    if (spec.annotated) model.reach.push_back({spec.annotated->first_site, spec.annotated->end_site, 0});
+  CallGraph graph(program);
+  std::map<const Unit*, Lifecycles> lifecycles;
+  std::vector<Spec> specs = ChooseTargets(program, graph, names, policy);
+  for (Spec& spec : specs) {
     try {
       if (!spec.problem.empty()) throw Unsupported{spec.problem};
-      Lowering lowering(program, assigned, policy, spec);
+      const bool handles = policy.handles && spec.definition;
+      Lowering lowering(program, assigned, policy,
+                        handles ? &lifecycles.try_emplace(spec.unit, program, graph, *spec.unit).first->second : nullptr, spec);
       lowering.Arguments();
       lowering.Results();
+      DescribeCode(graph, spec);
       spec.seeds = EncodeExamples(spec);
     } catch (const Unsupported& unsupported) {
-      if (named)
+      if (spec.named)
         throw Error("{}: no harness can be made for {}: {}", spec.signature().place.text(), spec.name,
                     unsupported.reason);
       spec.problem = unsupported.reason;
     }
-    spec.named = named;
-    specs.push_back(std::move(spec));
   }
   return specs;
 }

@@ -1,15 +1,20 @@
 // A spec: one target, with all that was annotated or inferred about its inputs.
 #pragma once
 
-#include "harnessgen/spec/program.h"
+#include "harnessgen/spec/lifecycles.h"
 #include "mutators/codec.h"
 
 namespace harnessgen {
 
-// A function that stands in for a callback.
+// A function of the harness that an input refers to. It stands in for a callback, or makes a call on a handle.
 struct Stub {
-  TypeId type = 0;
+  const Unit* unit = nullptr;    // Whose types it has.
+  TypeId type = 0;               // Of the callback.
   std::string library_function;  // The allocator's function that it passes its arguments to, if any.
+
+  std::optional<Operation> operation;
+  uint32_t call = 0;  // The shape of the operation's arguments.
+  const Type* handle = nullptr;
 };
 
 // It points into its program.
@@ -18,7 +23,7 @@ struct Spec {
   std::string id;                        // An identifier that is unique in the program, for files and symbols.
   const Function* definition = nullptr;  // Null if the target is in an object or archive.
   const Function* annotated = nullptr;   // Its HG_SPEC, if it has one.
-  const Unit* unit = nullptr;            // Where the call is made, and whose types the stubs have.
+  const Unit* unit = nullptr;            // Where the call is made.
   const Unit* annotated_unit = nullptr;
   std::string callee;   // The expression to call; empty if `unit` does not declare the target.
   std::string problem;  // Why it has no harness; nothing below is then set.
@@ -36,8 +41,9 @@ struct Spec {
   bool named = false;  // The user asked for it, by its name or by annotating it.
 
   const Function& signature() const { return definition ? *definition : *annotated; }
-  // In the order of their offsets. In the model, a length comes after its pointer.
-  std::vector<Member> arguments() const;
+  // The members of the struct of arguments, or of a call's, in the order of their offsets. In the model, a length comes
+  // after its pointer.
+  std::vector<Member> arguments(uint32_t shape = 0) const;
   // How many of those the target takes.
   size_t arity() const { return signature().parameters.size(); }
 };
@@ -47,6 +53,7 @@ struct Policy {
   bool only_annotated = false;         // With no names and no annotations, there are no targets.
   bool globals = true;                 // The globals that a target reads are inputs.
   bool nulls = true;                   // A pointer that the code tests may be null, and two that it compares may alias.
+  bool handles = false;                // A library's own functions make its objects.
   bool every_field = false;            // Fields that the code does not seem to read get values too.
   bool float_values = false;           // Every real is a value that a float can hold.
   std::optional<Interval> magnitudes;  // A real that no assumption bounds is zero, or of such a magnitude.

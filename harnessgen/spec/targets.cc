@@ -9,11 +9,6 @@
 namespace harnessgen {
 namespace {
 
-std::string_view Unqualified(std::string_view name) {
-  const size_t scope = name.substr(0, name.find('<')).rfind("::");
-  return scope == std::string_view::npos ? name : name.substr(scope + 2);
-}
-
 // The function that an HG_SPEC or HG_SEEDS is about, or nothing.
 std::string_view SubjectOf(const Function& function, std::string_view prefix) {
   const std::string_view name = Unqualified(function.name);
@@ -44,7 +39,7 @@ std::vector<Spec> Candidates(const Program& program) {
   std::set<std::string_view> keys;
   for (const Function& function : program.functions) {
     if (!SubjectOf(function, kSpecPrefix).empty() || !SubjectOf(function, kSeedsPrefix).empty() ||
-        !keys.insert(function.key).second)
+        function.place.line == 0 || !keys.insert(function.key).second)
       continue;
     by_name.emplace(Unqualified(function.name), specs.size());
     specs.push_back({.name = function.name,
@@ -80,29 +75,17 @@ std::vector<Spec> Candidates(const Program& program) {
   return specs;
 }
 
-void FindReach(const std::map<std::string_view, const Function*>& by_key, Choice& choice) {
-  Spec& spec = choice.spec;
-  if (!spec.definition) return spec.imports.push_back(spec.name);
-  spec.reach = {spec.definition};
-  choice.depths = {0};
-  std::set<std::string_view> seen = {spec.definition->key};
-  for (size_t next = 0; next < spec.reach.size(); ++next) {
-    for (const std::string& key : spec.reach[next]->callees) {
-      if (!seen.insert(key).second) continue;
-      const auto callee = by_key.find(key);
-      if (callee == by_key.end()) {
-        spec.imports.push_back(key);
-      } else {
-        spec.reach.push_back(callee->second);
-        choice.depths.push_back(choice.depths[next] + 1);
-      }
-    }
-  }
+// Defined by the sources themselves, or a method in the header that bears their name.
+bool IsOwn(const Spec& spec) {
+  const Function* function = spec.definition;
+  if (!function || spec.name == "main" || spec.unit->source.need == Source::Need::kForLinking) return false;
+  const bool beside = fs::path(function->place.file).stem() == spec.unit->source.file.stem();
+  return !function->in_header || (function->role != Function::Role::kPlain && beside);
 }
 
 }  // namespace
 
-std::vector<Choice> ChooseTargets(const Program& program, const std::vector<std::string>& names, const Policy& policy) {
+std::vector<Spec> ChooseTargets(const Program& program, CallGraph& graph, const std::vector<std::string>& names, const Policy& policy) {
   std::vector<Spec> specs = Candidates(program);
   const auto annotated = [](const Spec& spec) { return spec.annotated || !spec.annotations.empty(); };
   const bool only_annotated = policy.only_annotated || std::ranges::any_of(specs, annotated);
@@ -111,32 +94,25 @@ std::vector<Choice> ChooseTargets(const Program& program, const std::vector<std:
       throw Error("no function named {} is defined in the sources, or has a spec there", name);
     }
   }
-  std::map<std::string_view, const Function*> by_key;
-  std::set<std::string_view> called;
-  for (const Function& function : program.functions) {
-    by_key.emplace(function.key, &function);
-    for (const std::string& callee : function.callees) {
-      if (callee != function.key) called.insert(callee);
-    }
-  }
-  std::vector<Choice> choices;
+  std::vector<Spec> choices;
   std::set<std::string> ids, headers_seen;
   for (Spec& spec : specs) {
     const auto matches = [&](const std::string& name) { return Matches(name, spec.name); };
     const auto exact = [&](const std::string& name) {
       return name.find_first_of("*?[") == std::string::npos && matches(name);
     };
-    const bool own = spec.definition && !spec.definition->in_header && spec.name != "main";
-    if (!(names.empty() ? (only_annotated ? annotated(spec) : own) : std::ranges::any_of(names, matches))) continue;
+    if (!(names.empty() ? (only_annotated ? annotated(spec) : IsOwn(spec)) : std::ranges::any_of(names, matches))) continue;
     // A header's static function is in each file that includes it.
     if (spec.definition && spec.definition->in_header && spec.definition->is_static &&
         !headers_seen.insert(spec.name + spec.definition->place.text()).second) {
       continue;
     }
     spec.id = Identifier(spec.name, ids);
-    spec.has_callers = spec.definition && called.contains(spec.definition->key);
-    const bool named = std::ranges::any_of(names, exact) || annotated(spec);
-    FindReach(by_key, choices.emplace_back(Choice{std::move(spec), named}));
+    spec.has_callers = spec.definition && graph.HasCallers(*spec.definition);
+    spec.named = std::ranges::any_of(names, exact) || annotated(spec);
+    spec.reach = spec.definition ? graph.ClosureOf(*spec.definition).functions : std::vector<const Function*>();
+    spec.imports = spec.definition ? graph.ClosureOf(*spec.definition).imports : std::vector{spec.name};
+    choices.push_back(std::move(spec));
   }
   if (choices.empty()) {
     throw Error("{}",

@@ -5,12 +5,7 @@
 
 namespace harnessgen {
 
-struct Choice {
-  Spec spec;  // With no model yet.
-  bool named = false;
-  std::vector<uint32_t> depths;  // For each function of its reach, how many calls away it is.
-};
-
-std::vector<Choice> ChooseTargets(const Program& program, const std::vector<std::string>& names, const Policy& policy);
+// The specs have no models yet.
+std::vector<Spec> ChooseTargets(const Program& program, CallGraph& graph, const std::vector<std::string>& names, const Policy& policy);
 
 }  // namespace harnessgen

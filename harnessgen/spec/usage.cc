@@ -62,6 +62,7 @@ const Usage& Usages::Of(const SlotName& slot) {
   for (const auto& [at, how] : reached) {
     (how == kScales ? usage.parts : usage.copies).insert(at);
     if (how == kScales) continue;
+    if (how == kFlows) usage.exact.insert(at);
     for (const Entry& entry : About(at)) Note(entry, how == kFlows, usage);
   }
   const auto in_target = [&](Fact::Kind kind) {
@@ -88,6 +89,10 @@ void Usages::Note(const Entry& entry, bool exact, Usage& usage) const {
       break;
     case kFreed:
       usage.freed = true;
+      usage.itself_freed |= exact;
+      break;
+    case kFlows:
+      usage.stored |= exact && (fact.other.ends_with('*') || (!IsLocal(fact.other) && !fact.other.ends_with("#r")));
       break;
     case kMoved:
       usage.moved = true;

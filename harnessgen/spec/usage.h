@@ -10,6 +10,7 @@ namespace harnessgen {
 
 struct Usage {
   std::set<SlotName> copies;  // The slots that get the value, perhaps with something added.
+  std::set<SlotName> exact;   // Those that get nothing but the value: locals and parameters.
   std::set<SlotName> parts;   // Those that get a multiple or a part of it.
   std::set<SlotName> indices, sizes, ordered, compared;
   int64_t highest_index = 0;
@@ -17,6 +18,7 @@ struct Usage {
   bool tested = false, required = false, sign_tested = false;
   bool provides_for_null = false;  // The slot itself is tested, and holds nothing but the value.
   bool reads = false, writes = false, freed = false, escapes = false, recast = false;
+  bool itself_freed = false, stored = false;  // From an exact copy; stored is in a field, a global or an array.
   bool moved = false, strided = false, string = false, zero_tested = false;
 };
 

@@ -32,11 +32,21 @@ struct Construction {
 // their size, so that a sanitizer sees any access outside them.
 Construction Construct(const Spec& spec, ByteView input, const std::vector<bool>& on_heap = {}, bool exact = false);
 
+// Whether the spec has statements to run around the call.
+bool HasStatements(const Spec& spec);
+
+// What constructions call the stub of a callback.
+std::string StubName(const Spec& spec, size_t index);
+
 // The units whose sources the prologue includes.
 std::vector<const Unit*> IncludedUnits(const Spec& spec);
 
-// A file that includes the target's source, and defines the stubs and helpers that constructions need, up to where
-// they can follow. It needs nothing of harnessgen. Given the file's `folder`, it names the source relative to that.
-std::string Prologue(const Spec& spec, const fs::path& folder = {});
+// The start of a file: it includes the target's source, and has whatever stubs and helpers `code` needs in order to
+// follow. It needs nothing of harnessgen. Given the file's `folder`, it names the source relative to that.
+// Several targets may share one, if they include the same units.
+std::string Prologue(const std::vector<const Spec*>& specs, std::string_view code, const fs::path& folder = {});
+
+// Those paragraphs of a template whose function, macro or array is used by `code`, or by a later one that is.
+std::string UsedParagraphs(const std::string& template_name, std::string_view code);
 
 }  // namespace harnessgen

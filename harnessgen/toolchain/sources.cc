@@ -108,7 +108,7 @@ Inputs SortInputs(const Words& files, const Words& flags, const fs::path& databa
   Inputs inputs;
   const Words compiler = SortFlags(flags, inputs);
   const std::vector<Source> known = database.empty() ? std::vector<Source>() : ReadDatabase(database);
-  std::vector<Source> wanted = files.empty() ? known : std::vector<Source>();
+  std::vector<Source> wanted;
   for (const std::string& file : files) {
     if (!fs::is_regular_file(file)) throw Error("{}: no such file", file);
     const auto same = [&](const Source& other) {
@@ -116,6 +116,12 @@ Inputs SortInputs(const Words& files, const Words& flags, const fs::path& databa
     };
     const auto entry = std::ranges::find_if(known, same);
     if (std::ranges::none_of(wanted, same)) wanted.push_back({file, entry == known.end() ? Words() : entry->flags});
+  }
+  std::set<fs::path> named;
+  for (const std::string& file : files) named.insert(fs::weakly_canonical(file));
+  for (Source source : known) {
+    source.need = files.empty() ? Source::Need::kListed : Source::Need::kForLinking;
+    if (!named.contains(source.file) && fs::exists(source.file)) wanted.push_back(source);
   }
   for (Source& source : wanted) {
     source.flags = source.flags + compiler;
@@ -132,7 +138,7 @@ Inputs SortInputs(const Words& files, const Words& flags, const fs::path& databa
       inputs.binaries.push_back(source.file);
     } else if (IsShared(source.file)) {
       inputs.linker.push_back(fs::absolute(source.file));
-    } else if (!files.empty()) {
+    } else if (source.need == Source::Need::kNamed) {
       throw Error("{} is no C, C++ or assembly source, object or library", source.file.string());
     }
   }

@@ -12,6 +12,8 @@ struct Source {
   fs::path file;                   // As the user named it.
   std::vector<std::string> flags;  // For compiling. Paths in them hold from the current folder.
   bool is_cxx = false;
+  // One that only a compilation database lists is left out if it does not compile, or is a program.
+  enum class Need : uint8_t { kNamed, kListed, kForLinking } need = Need::kNamed;
 };
 
 struct Inputs {
