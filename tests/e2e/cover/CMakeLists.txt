@@ -1,0 +1,2 @@
+harnessgen_tests(cover_e2e workspace)
+add_dependencies(cover_e2e harnessgen austin testRunner)

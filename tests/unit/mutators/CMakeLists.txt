@@ -1,0 +1,1 @@
+harnessgen_tests(mutators_test mutators)
