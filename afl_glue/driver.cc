@@ -13,6 +13,8 @@ Driver::Driver() : target_(Target::Get()), mailbox_(Mailbox::Inherited()), codec
     int descriptor = -1;
     mailbox_ = Mailbox::Create(descriptor);
     close(descriptor);
+  } else {
+    close(static_cast<int>(strtol(getenv(kMailboxVariable), nullptr, 10)));  // A target may be handed any number.
   }
   if (stand_alone()) {
     const char* confine = getenv("HARNESSGEN_CONFINE");
@@ -30,7 +32,9 @@ Driver::Driver() : target_(Target::Get()), mailbox_(Mailbox::Inherited()), codec
 }
 
 void Driver::Serve() {
-  const int socket = mailbox_->socket;
+  constexpr int kUnlikely = 233;
+  const int socket = dup2(mailbox_->socket, kUnlikely);
+  if (socket != mailbox_->socket) close(mailbox_->socket);
   for (char byte = 0; write(socket, &byte, 1) == 1 && read(socket, &byte, 1) == 1;) {
     Aftermath* aftermath = mailbox_->observe ? &mailbox_->aftermath : nullptr;
     target_.Execute({mailbox_->request.view(), mailbox_->step_limit}, mailbox_->trace, aftermath);

@@ -35,7 +35,8 @@ bool Session::Ask() {
       mailbox_.journal.Append({.type = Journal::Type::kClosest, .key = goal},
                               search_.archive().goal(goal).closest.input);
     }
-    for (const uint32_t goal : search_.archive().met()) mailbox_.journal.Append({.type = Journal::Type::kMet, .key = goal}, {});
+    for (const uint32_t goal : search_.archive().met())
+      mailbox_.journal.Append({.type = Journal::Type::kMet, .key = goal}, {});
     mailbox_.stop = reason;
     return false;
   }

@@ -56,7 +56,7 @@ class Archive {
   const Entry& witness(const Goal& goal) const { return pool_[goal.witness]; }
   const std::vector<uint32_t>& frontier() const { return frontier_; }  // The open goals that were reached.
   const std::vector<uint32_t>& met() const { return met_; }  // The outcomes of executions that ran to their end.
-  size_t unmet() const { return unmet_; }                              // Of the goals in the model's reach.
+  size_t unmet() const { return unmet_; }                    // Of the goals in the model's reach.
   size_t unmet_branches() const { return unmet_branches_; }
   bool empty() const { return pool_.empty(); }
 

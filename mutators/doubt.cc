@@ -24,6 +24,14 @@ const char* DoubtAbout(const Codec& codec, const Sample& sample, uint32_t index)
   if (shape.form == Form::kEither && field.count > 0) return " is made field by field, and not by its library";
   if (shape.invented) return " is only a stand-in";
   if (shape.kind != Kind::kPointer) return nullptr;
+  if (shape.form == Form::kHandle && sample.fresh(index)) {
+    // Where there are several constructors, there tend to be several kinds of object, each with its own functions.
+    const std::vector<uint32_t> parts = sample.parts(index + 1);
+    const bool changed = parts.size() > 1 && sample.fields[parts[1]].count > 0;
+    return changed && codec.shape(sample.fields[parts[0]]).members.size() > 1
+               ? " is changed by calls that may not suit it"
+               : nullptr;
+  }
   if (shape.form == Form::kGlobal)
     return sample.fresh(index) && !shape.certain ? " has a value that the program may never give it" : nullptr;
   if (field.target == kNone) return shape.null_is_certain ? nullptr : " is null";

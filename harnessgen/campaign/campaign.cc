@@ -1,5 +1,6 @@
 #include "harnessgen/campaign/campaign.h"
 
+#include "harnessgen/campaign/core.h"
 #include "harnessgen/campaign/engines.h"
 #include "harnessgen/toolchain/error.h"
 
@@ -67,6 +68,8 @@ class Campaign {
   // Runs the engine until it ends, and ends it if it no longer answers.
   Exit Watch() {
     constexpr Seconds kTick(0.01), kPatience(60), kPatienceToStop(2);
+    std::optional<OneCore> core;
+    if (options_.engine() == Engine::kAfl) core.emplace();
     Process engine(EngineCommand(options_.engine(), station_));
     uint64_t seen = mailbox_.executions;
     for (Clock::time_point moved = Clock::now();;) {

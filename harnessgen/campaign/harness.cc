@@ -82,7 +82,9 @@ std::vector<fs::path> CompileHarness(const Program& program, const Inputs& input
     const Unit& unit = program.units[index];
     const Words command = HarnessCompiler(unit, sanitizers) + Words{"-c", text, "-o", objects[index]};
     const std::string content = HarnessSource(program, unit, specs);
-    const std::string key = Fingerprint(fmt::format("{} {} {} {}", command, unit.system_headers, fs::last_write_time(command[0]).time_since_epoch().count(), content));
+    const std::string key =
+        Fingerprint(fmt::format("{} {} {} {}", command, unit.system_headers,
+                                fs::last_write_time(command[0]).time_since_epoch().count(), content));
     if (fs::exists(objects[index]) && fs::exists(stem + ".key") && ReadFile(stem + ".key") == key) return;
     fs::remove(stem + ".key");
     WriteFile(text, content);

@@ -17,7 +17,8 @@ Budget ParseBudget(const std::string& text) {
   if (text.empty()) return {};
   if (!RE2::FullMatch(text, R"(([0-9]+(?:\.[0-9]+)?(?:e[0-9]+)?)(x|ms|s|m|h))", &number, &unit) ||
       number < (unit == "x" ? 1 : 1e-3) || number > 1e18) {
-    throw Error("the budget {} is neither a time, such as 30s or 5m, nor a number of executions, such as 100000x", text);
+    throw Error("the budget {} is neither a time, such as 30s or 5m, nor a number of executions, such as 100000x",
+                text);
   }
   return unit == "x" ? Budget{.executions = static_cast<uint64_t>(number)}
                      : Budget{.time = Seconds(number * kUnits.at(unit))};
@@ -30,7 +31,8 @@ unsigned Options::threads() const {
 
 Inputs Options::inputs() const {
   ParseBudget(budget);
-  if (!total.empty() && (ParseBudget(total).executions > 0 || !budget.empty())) throw Error("--total takes a time, such as 5m, in place of --budget");
+  if (!total.empty() && (ParseBudget(total).executions > 0 || !budget.empty()))
+    throw Error("--total takes a time, such as 5m, in place of --budget");
   InShard(0);
   std::istringstream list(strategies);
   for (std::string name; std::getline(list, name, ',');) {

@@ -28,7 +28,11 @@ class Sharing {
       // A first turn also ends when it stalls.
       options.budget = account.turns == 0 ? "" : "1000h";
       const Seconds slice = std::min(account.slice, Left());
-      const auto enough = [&](const Outcome& so_far) { return so_far.executions > 0 && so_far.seconds >= slice.count(); };
+      double started = 0;  // Starting the harness does not count.
+      const auto enough = [&](const Outcome& so_far) {
+        if (so_far.executions == 0) started = so_far.seconds;
+        return so_far.executions > 0 && so_far.seconds - started >= slice.count();
+      };
       Settle(*index, RunSearch(launch(specs_[*index]), specs_[*index], options, {&progress, enough}));
     }
   }
@@ -47,7 +51,8 @@ class Sharing {
 
   std::optional<size_t> Take() {
     const std::scoped_lock lock(mutex_);
-    const auto best = std::ranges::max_element(accounts_, {}, [](const Account& x) { return std::pair(x.waiting, x.promise); });
+    const auto best =
+        std::ranges::max_element(accounts_, {}, [](const Account& x) { return std::pair(x.waiting, x.promise); });
     if (!best->waiting || Interrupted() || (best->turns > 0 && Left() < Seconds(0.1))) return {};
     best->waiting = false;
     return best - accounts_.begin();

@@ -35,7 +35,8 @@ cli::Check MakeCheck() {
       .emit = campaign::SourceCommand("cover", "Harnesses in which a fault of the target is a crash", *options, false),
       .replay = Replay};
   check.run.options.push_back(sanitize);
-  check.run.options.push_back({"--total", "5m", "Time for all targets together; most goes to those that still gain", &options->total});
+  check.run.options.push_back(
+      {"--total", "5m", "Time for all targets together; most goes to those that still gain", &options->total});
   check.run.options.push_back({"--gtest", "", "Write the tests for GoogleTest", &options->gtest});
   check.examine = [options] { return Cover(*options); };
   check.emit.options.push_back(sanitize);

@@ -1,5 +1,6 @@
 #include "harnessgen/cover/cover.h"
 
+#include "harnessgen/campaign/core.h"
 #include "harnessgen/campaign/sharing.h"
 #include "harnessgen/cover/branches.h"
 #include "harnessgen/cover/coverage.h"
@@ -29,9 +30,12 @@ Report Cover(const Options& options) {
     const Spec& spec = specs[index];
     TargetResult& result = report.targets[index];
     result = {.name = spec.name, .problem = spec.problem, .skipped = !spec.problem.empty()};
-    if (Interrupted() && !result.skipped && (shared.empty() || shared[index].executions == 0)) result.problem = "the run was interrupted";
+    if (Interrupted() && !result.skipped && (shared.empty() || shared[index].executions == 0))
+      result.problem = "the run was interrupted";
     if (!result.problem.empty()) return;
-    const campaign::Outcome outcome = shared.empty() ? campaign::RunSearch(launch(spec), spec, options, {&progress}) : std::move(shared[index]);
+    const campaign::Outcome outcome =
+        shared.empty() ? campaign::RunSearch(launch(spec), spec, options, {&progress}) : std::move(shared[index]);
+    const campaign::OneCore core;
     campaign::Executor executor(launch(spec));
     Timeline timeline;
     suites[index] = {&spec, ChooseTests(subject.program, spec, outcome, executor, timeline)};
@@ -55,7 +59,8 @@ Report Cover(const Options& options) {
     std::vector<std::string>& notes = failures[index].notes;
     TargetResult& result = report.targets[index];
     const Suite& suite = suites[index];
-    if (suite.spec && options.writes_tests) result.extra.update({{"test_file", suite.file}, {"test_build", suite.command}});
+    if (suite.spec && options.writes_tests)
+      result.extra.update({{"test_file", suite.file}, {"test_build", suite.command}});
     if (!suite.warning.empty()) notes.push_back(suite.warning);
     for (const std::string& note : notes) progress.Print(fmt::format("{}: note: {}\n", result.name, note));
     if (!notes.empty()) result.extra["notes"] = notes;

@@ -150,7 +150,8 @@ std::string WriteCoverage(const Program& program, const std::vector<Coverage>& c
     functions += coverage.spec != nullptr;
   }
   return fmt::format("\n{} of {} in {}. {}{}\n", total.taken, Counted(total.outcomes, "branch outcome"),
-                     Counted(functions, "function"), Counted(total.tests, "test"), options.writes_tests ? ": " + (output / "tests").string() : "");
+                     Counted(functions, "function"), Counted(total.tests, "test"),
+                     options.writes_tests ? ": " + (output / "tests").string() : "");
 }
 
 }  // namespace harnessgen::cover

@@ -20,7 +20,8 @@ struct Trial {
 std::string Reproducer(const Spec& spec, ByteView input) {
   const Construction construction = Construct(spec, input, {}, true);
   const std::string body = Body(construction, "(void)" + construction.call + ';', {});
-  return FillTemplate("reproducer.c.in", {{"function", spec.id}, {"prologue", Prologue({&spec}, body)}, {"body", body}});
+  return FillTemplate("reproducer.c.in",
+                      {{"function", spec.id}, {"prologue", Prologue({&spec}, body)}, {"body", body}});
 }
 
 std::string ReproducerName(const Spec& spec) { return spec.unit->source.is_cxx ? "reproducer.cpp" : "reproducer.c"; }

@@ -15,10 +15,18 @@ bool Needs(const Spec& spec, const std::string& symbol) {
                              [&](const Function* function) { return std::ranges::any_of(function->facts, uses); });
 }
 
+// A release build leaves out the assertions, which are how a library states its preconditions.
+Inputs WithAssertions(const Options& options) {
+  Inputs inputs = options.inputs();
+  if (std::ranges::count(options.flags, "-DNDEBUG") > 0) return inputs;
+  for (Source& source : inputs.sources) std::erase(source.flags, "-DNDEBUG");
+  return inputs;
+}
+
 }  // namespace
 
 Subject::Subject(const Options& options)
-    : options(options), inputs(options.inputs()), program(frontend::Analyze(inputs.sources, {}, options.threads())) {
+    : options(options), inputs(WithAssertions(options)), program(frontend::Analyze(inputs.sources, {}, options.threads())) {
   std::vector<Spec> all = Lower(program, options.functions, {.handles = true});
   for (const size_t index : campaign::Select(options, inputs, program, all)) specs.push_back(std::move(all[index]));
 }

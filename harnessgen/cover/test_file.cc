@@ -88,7 +88,8 @@ std::string Text(const Subject& subject, const std::vector<Suite*>& suites, bool
     specs.push_back(suite->spec);
     for (const Test& test : suite->tests) {
       functions += '\n' + Comment(subject.program, *suite->spec, test) + Definition(test, number);
-      table += fmt::format("    {{test_{}, {}}},\n", number++, test.exit_status ? std::to_string(*test.exit_status) : "RETURNS");
+      table += fmt::format("    {{test_{}, {}}},\n", number++,
+                           test.exit_status ? std::to_string(*test.exit_status) : "RETURNS");
     }
   }
   const Suite& first = *suites[0];
@@ -107,7 +108,8 @@ std::string Text(const Subject& subject, const std::vector<Suite*>& suites, bool
 
 // Takes out of the suites what the output says has failed.
 void DropFailures(const std::string& output, const std::vector<Suite*>& suites) {
-  static const RE2 kFailure(R"(test_([0-9]+): (?:expectation ([0-9]+) fails|it does not end as expected))", RE2::Latin1);
+  static const RE2 kFailure(R"(test_([0-9]+): (?:expectation ([0-9]+) fails|it does not end as expected))",
+                            RE2::Latin1);
   re2::StringPiece rest = output;
   std::set<std::pair<size_t, size_t>> failures;  // Expectation 0 is how it ends.
   size_t number = 0;
@@ -117,7 +119,9 @@ void DropFailures(const std::string& output, const std::vector<Suite*>& suites) 
   for (Suite* suite : suites) {
     const size_t dropped = std::erase_if(suite->tests, [&](Test& test) {
       ++number;
-      std::erase_if(test.checks, [&, check = size_t{0}](const std::string&) mutable { return failures.contains({number, ++check}); });
+      std::erase_if(test.checks, [&, check = size_t{0}](const std::string&) mutable {
+        return failures.contains({number, ++check});
+      });
       return failures.contains({number, 0});
     });
     if (dropped > 0) {
@@ -135,7 +139,8 @@ void Verify(const Subject& subject, const std::vector<Suite*>& suites, PlainBuil
   WriteFile(file, Text(subject, suites, false));
   const Exit built = build.Link(*suites[0]->spec, file, scratch.path() / "tests");
   if (built.ok()) {
-    DropFailures(Run(PlainRun(scratch.path() / "tests", scratch.path(), !subject.options.unconfined), Seconds(600)).err, suites);
+    DropFailures(Run(PlainRun(scratch.path() / "tests", scratch.path(), !subject.options.unconfined), Seconds(600)).err,
+                 suites);
   } else if (suites.size() == 1) {
     suites[0]->warning = "its tests do not build with the system's compiler:\n" + built.err.substr(0, 600);
   } else {
@@ -190,7 +195,8 @@ void WriteTests(const Subject& subject, std::vector<Suite>& suites, PlainBuild& 
   for (Suite& suite : suites) {
     if (!suite.spec) continue;
     WriteFile(suite.file, Text(subject, {&suite}, subject.options.gtest));
-    if (subject.options.gtest) WriteFile(folder / (suite.spec->id + "_gtest.cpp"), GoogleTests(*suite.spec, suite.tests.size()));
+    if (subject.options.gtest)
+      WriteFile(folder / (suite.spec->id + "_gtest.cpp"), GoogleTests(*suite.spec, suite.tests.size()));
   }
 }
 

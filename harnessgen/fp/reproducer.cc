@@ -34,7 +34,8 @@ void Print(const Model& model, const Shape& shape, const std::string& variable, 
 std::string ProgramText(Spec spec, ByteView input, const fs::path& folder) {
   const std::string watcher =
       FillTemplate("fp_watcher.cpp.in", {{"watch", ReadFile(Resource("include/harnessgen_fp_watch.h"))}});
-  const std::string prologue = Prologue(spec, folder), pointer = CallThrough("flipping", spec);
+  const Spec plain = spec;
+  const std::string pointer = CallThrough("flipping", spec);
   const Construction construction = Construct(spec, input);
   const Model& model = spec.model;
   const std::vector<Member>& results = model.shapes[model.results].members;
@@ -57,9 +58,10 @@ std::string ProgramText(Spec spec, ByteView input, const fs::path& folder) {
   }
   std::string body;
   for (const std::string& statement : statements + prints + construction.cleanup) body += "  " + statement + '\n';
-  return FillTemplate(
-      "fp_flip.c.in",
-      {{"prologue", prologue}, {"watcher", HasObjects(spec) ? watcher : ""}, {"pointer", pointer}, {"body", body}});
+  return FillTemplate("fp_flip.c.in", {{"prologue", Prologue({&plain}, body, folder)},
+                                       {"watcher", HasObjects(spec) ? watcher : ""},
+                                       {"pointer", pointer},
+                                       {"body", body}});
 }
 
 // A file of the finding's own is named from the script's folder.

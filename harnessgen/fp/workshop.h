@@ -2,6 +2,7 @@
 #pragma once
 
 #include <atomic>
+#include "harnessgen/frontend/frontend.h"
 
 #include "harnessgen/campaign/harness.h"
 #include "harnessgen/campaign/launch.h"
@@ -13,7 +14,9 @@ namespace harnessgen::fp {
 class Workshop {
  public:
   explicit Workshop(const Request& request)
-      : request_(request), inputs_(request.options.inputs()), readings_(request, inputs_, scratch_.path()) {}
+      : request_(request),
+        inputs_(frontend::WithoutUnusable(request.options.inputs(), request.options.threads())),
+        readings_(request, inputs_, scratch_.path()) {}
 
   const Request& request() const { return request_; }
   const Inputs& inputs() const { return inputs_; }

@@ -70,6 +70,14 @@ void Parse(const Source& source, const UnitCallback& read) {
     throw Error("{} does not compile:\n{}", source.file.string(), llvm::StringRef(diagnostics).rtrim().str());
 }
 
+Inputs WithoutUnusable(Inputs inputs, unsigned jobs) {
+  if (std::ranges::all_of(inputs.sources, [](const Source& x) { return x.need == Source::Need::kNamed; }))
+    return inputs;
+  const Program program = Analyze(std::exchange(inputs.sources, {}), {}, jobs);
+  for (const Unit& unit : program.units) inputs.sources.push_back(unit.source);
+  return inputs;
+}
+
 Program Analyze(const std::vector<Source>& sources, Probing probing, unsigned jobs) {
   std::vector<Program> parts(sources.size());
   ParallelFor(sources.size(), jobs, [&](size_t index) {

@@ -19,4 +19,7 @@ Program Analyze(const std::vector<Source>& sources, Probing probing = {}, unsign
 // the old C that gcc takes.
 std::vector<std::string> ClangFlags(const std::vector<std::string>& flags);
 
+// Leaves out the sources that Analyze would.
+Inputs WithoutUnusable(Inputs inputs, unsigned jobs);
+
 }  // namespace harnessgen::frontend

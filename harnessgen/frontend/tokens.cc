@@ -51,7 +51,8 @@ class Tokens::Directives final : public PPCallbacks {
                           CharSourceRange /*range*/, OptionalFileEntryRef file, StringRef /*folder*/,
                           StringRef /*relative*/, const Module* /*module*/, bool /*imported*/,
                           SrcMgr::CharacteristicKind kind) override {
-    if (file && SrcMgr::isSystem(kind)) tokens_.system_headers_ += fmt::format("{} {} ", file->getSize(), file->getModificationTime());
+    if (file && SrcMgr::isSystem(kind))
+      tokens_.system_headers_ += fmt::format("{} {} ", file->getSize(), file->getModificationTime());
     if (!file || sources_.isInSystemHeader(at)) return;
     if (!SrcMgr::isSystem(kind)) return tokens_.headers_.push_back(file->getName().str());
     if (!InUsersFile(sources_, at)) return;

@@ -85,8 +85,8 @@ class UnitReader {
 
   // One that the compiler writes has no body to be read.
   void AddDefaultConstructor(const CXXRecordDecl& record) {
-    if (!record.isCompleteDefinition() || record.isDependentContext() || record.isAbstract() || !record.getIdentifier() ||
-        record.getAccess() == AS_private || record.getAccess() == AS_protected)
+    if (!record.isCompleteDefinition() || record.isDependentContext() || record.isAbstract() ||
+        !record.getIdentifier() || record.getAccess() == AS_private || record.getAccess() == AS_protected)
       return;
     const auto defaulted = [](const CXXConstructorDecl* x) {
       return x->isDefaultConstructor() && x->isDefaulted() && !x->isDeleted() && x->getAccess() == AS_public;

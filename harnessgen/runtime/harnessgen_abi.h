@@ -19,9 +19,9 @@ T& hg_lvalue(T&& temporary) {
   catch (...) {  \
     hg_threw();  \
   }
-#define HG_FAILS              \
-  catch (...) {               \
-    hg_handle->object = 0   ; \
+#define HG_FAILS           \
+  catch (...) {            \
+    hg_handle->object = 0; \
   }
 #else
 #define HG_TRY

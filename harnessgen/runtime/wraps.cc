@@ -24,11 +24,12 @@ void LeaveIfRunning(int status) {
 // A request that no machine could meet fails, as it will in a test. A merely huge one would succeed on some machines
 // and take long on all, so the input is dropped.
 bool Affordable(size_t size) {
-  constexpr size_t kLargest = 64 << 20, kImpossible = size_t{1} << 47, kBytesPerStep = 256;
+  constexpr size_t kLargest = 64 << 20, kImpossible = size_t{1} << 47, kBytesPerStep = 64;
   if (!Armed()) return true;
   if (size > kLargest && size < kImpossible) Escape(Ending::kRejected, 0);
   if (size <= kLargest) {
     execution.steps_left -= static_cast<int64_t>(size / kBytesPerStep);
+    if (execution.steps_left < 0 && size > kBytesPerStep) OutOfSteps();
     return true;
   }
   execution.allocation_failed = true;

@@ -7,6 +7,17 @@ namespace {
 
 using Words = std::vector<std::string>;
 
+// A variable of such a name would hide a type or a function.
+std::set<std::string> NamesInTypes(const Model& model) {
+  std::set<std::string> names;
+  for (const Shape& shape : model.shapes) {
+    std::string_view spelling = shape.spelling;
+    if (spelling.starts_with("const ")) spelling.remove_prefix(6);
+    names.emplace(spelling.substr(0, spelling.find_first_of(" <:")));
+  }
+  return names;
+}
+
 class Constructor {
  public:
   Constructor(const Spec& spec, ByteView input, const std::vector<bool>& on_heap, bool exact)
@@ -26,10 +37,13 @@ class Constructor {
     // In the order of the input, since a pointer may be the same as an earlier one.
     std::map<uint32_t, std::string> arguments;
     Words globals;
-    names_ = {spec_.name, "result"};
+    names_ = NamesInTypes(spec_.model);
+    names_.insert({spec_.name, "result"});
+    std::set<std::string> plain;  // The arguments that can be variables of their own name.
     for (const Member& member : spec_.model.shapes[0].members) {
       const Shape& shape = spec_.model.shapes[member.shape];
-      if (named_ || shape.form == Form::kGlobal || IsVariable(shape)) names_.insert(member.name);
+      if ((named_ || shape.form == Form::kGlobal || IsVariable(shape)) && names_.insert(member.name).second)
+        plain.insert(member.name);
     }
     for (size_t next = 0; const uint32_t field : sample_.parts(0)) {
       const Member& member = spec_.model.shapes[0].members[next++];
@@ -37,7 +51,10 @@ class Constructor {
       stem_ = member.name.substr(member.name.rfind(':') + 1);
       made_ = shape.form == Form::kGlobal || (shape.kind != Kind::kPointer && shape.form != Form::kEither);
       if (shape.form != Form::kGlobal) {
-        arguments[member.offset] = Argument(field, member.name);
+        const bool keeps_name =
+            plain.contains(member.name) || (named_ && member.name != spec_.name && member.name != "result");
+        arguments[member.offset] =
+            named_ || IsVariable(shape) ? Variable(field, keeps_name ? member.name : NewName()) : Expression(field);
       } else if (sample_.fresh(field)) {
         globals.push_back(Global(field + 1, member.name));
       }
@@ -61,11 +78,12 @@ class Constructor {
  private:
   const Shape& ShapeOf(uint32_t field) const { return codec_.shape(sample_.fields[field]); }
   static bool IsAggregate(const Shape& shape) {
-    return shape.kind == Kind::kArray || ((shape.kind == Kind::kUnion || shape.kind == Kind::kStruct) && shape.form == Form::kPlain);
+    return shape.kind == Kind::kArray ||
+           ((shape.kind == Kind::kUnion || shape.kind == Kind::kStruct) && shape.form == Form::kPlain);
   }
   std::string NewName() {
     for (;;) {
-      const std::string name = made_++ == 0 ? stem_ : fmt::format("{}_{}", stem_, made_ - 1);
+      std::string name = made_++ == 0 ? stem_ : fmt::format("{}_{}", stem_, made_ - 1);
       if (names_.insert(name).second) return name;
     }
   }
@@ -77,12 +95,6 @@ class Constructor {
     result_.statements.push_back(
         fmt::format("{} = {};", Declare(ShapeOf(field).spelling, name), value.empty() ? Nothing() : value));
     return name;
-  }
-
-  std::string Argument(uint32_t field, const std::string& name) {
-    const Shape& shape = ShapeOf(field);
-    if (named_ || IsVariable(shape)) return Variable(field, name == spec_.name || name == "result" ? NewName() : name);
-    return Expression(field);
   }
 
   std::string Expression(uint32_t field) {
@@ -217,7 +229,7 @@ class Constructor {
   // As in the harness, all the calls' arguments are made before the first call.
   std::string Handle(uint32_t index) {
     using Role = Operation::Role;
-    const std::string name = addresses_[index] = NewName();
+    std::string name = addresses_[index] = NewName();
     const std::vector<uint32_t> parts = sample_.parts(index + 1);
     std::vector<uint32_t> choices = parts.size() > 1 ? sample_.parts(parts[1]) : std::vector<uint32_t>();
     choices.insert(choices.begin(), parts[0]);
@@ -230,8 +242,10 @@ class Constructor {
       Words arguments = CallArguments(choice + 1);
       if (operation.role == Role::kStores || operation.role == Role::kInitialises)
         calls.push_back(fmt::format("{} = {};", declaration, arguments[operation.self]));
-      if (operation.role != Role::kReturns) arguments[operation.self] = operation.role == Role::kStores ? '&' + name : name;
-      calls.push_back((operation.role == Role::kReturns ? declaration + " = " : "") + OperationCall(spec_, stub, arguments) + ';');
+      if (operation.role != Role::kReturns)
+        arguments[operation.self] = operation.role == Role::kStores ? '&' + name : name;
+      calls.push_back((operation.role == Role::kReturns ? declaration + " = " : "") +
+                      OperationCall(spec_, stub, arguments) + ';');
     }
     result_.statements = result_.statements + std::exchange(later_, earlier) + calls;
     const std::string destruction = ShapeOf(index).consumed ? "" : Destruction(maker, name);

@@ -59,7 +59,8 @@ std::string Describe(const Model& model, const std::vector<Member>& members, siz
     const Shape& value = model.shapes[shape.element];
     return "a global; " + (value.scalar() ? Range(value) : "any value");
   }
-  if (shape.form == Form::kEither) return Handle(model, model.shapes[shape.members[0].shape]) + ", or made field by field";
+  if (shape.form == Form::kEither)
+    return Handle(model, model.shapes[shape.members[0].shape]) + ", or made field by field";
   if (shape.form == Form::kHandle) return Handle(model, shape);
   if (shape.kind == Kind::kZero) return "zero or NULL, or what the spec makes";
   if (shape.kind != Kind::kPointer) return "any value";

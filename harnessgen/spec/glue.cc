@@ -76,13 +76,15 @@ std::string Callback(const Stub& stub, size_t index, const std::string& name) {
   const bool returns = result.kind != Type::Kind::kVoid;
   std::string body;
   if (!stub.library_function.empty()) {
-    body = fmt::format("  {}__builtin_{}({});\n", returns ? "return " : "", stub.library_function, fmt::join(names, ", "));
+    body =
+        fmt::format("  {}__builtin_{}({});\n", returns ? "return " : "", stub.library_function, fmt::join(names, ", "));
   } else if (returns) {
     body = fmt::format(
         "  static {};\n  const void *hg_given = hg_stub_result({});\n  return hg_given ? *({})hg_given : hg_zero;\n",
         Declare(result.spelling, "hg_zero"), index, Declare(result.spelling, "*"));
   }
-  return fmt::format("\nstatic {} {{\n{}}}\n", Declare(result.spelling, fmt::format("{}({})", name, fmt::join(parameters, ", "))), body);
+  return fmt::format("\nstatic {} {{\n{}}}\n",
+                     Declare(result.spelling, fmt::format("{}({})", name, fmt::join(parameters, ", "))), body);
 }
 
 std::string OperationDefinition(const Spec& spec, const Stub& stub, const std::string& name) {
@@ -94,7 +96,8 @@ std::string OperationDefinition(const Spec& spec, const Stub& stub, const std::s
   if (operation.role == Role::kChanges) {
     arguments[operation.self] = "((" + type + ")hg_handle->object)";
     body = fmt::format("  (void){};\n", OperationCall(spec, stub, arguments));
-    return fmt::format("\nstatic void {}(void *hg_arguments, struct hg_handle *hg_handle) HG_TRY {{\n{}}} HG_FAILS\n", name, body);
+    return fmt::format("\nstatic void {}(void *hg_arguments, struct hg_handle *hg_handle) HG_TRY {{\n{}}} HG_FAILS\n",
+                       name, body);
   }
   const std::string declaration = Declare(stub.handle->spelling, "*hg_made");
   if (operation.role == Role::kReturns) {
@@ -102,14 +105,19 @@ std::string OperationDefinition(const Spec& spec, const Stub& stub, const std::s
   } else {
     const bool stores = operation.role == Role::kStores;
     const std::string initial = std::exchange(arguments[operation.self], stores ? "&hg_made" : "hg_made");
-    body = fmt::format("  {} = {};\n  (void){};\n", declaration, stores ? "0" : initial, OperationCall(spec, stub, arguments));
+    body = fmt::format("  {} = {};\n  (void){};\n", declaration, stores ? "0" : initial,
+                       OperationCall(spec, stub, arguments));
   }
   std::string destroyer;
   if (const std::string destruction = Destruction(stub, "hg_made"); !destruction.empty()) {
-    destroyer = fmt::format("\nstatic void {}_destroy(void *hg_object) {{\n  {} = ({})hg_object;\n  {};\n}}\n", name, declaration, type, destruction);
+    destroyer = fmt::format("\nstatic void {}_destroy(void *hg_object) {{\n  {} = ({})hg_object;\n  {};\n}}\n", name,
+                            declaration, type, destruction);
     body += fmt::format("  hg_handle->destroy = {}_destroy;\n", name);
   }
-  return fmt::format("{}\nstatic void {}(void *hg_arguments, struct hg_handle *hg_handle) HG_TRY {{\n{}  hg_handle->object = (void *)hg_made;\n}} HG_FAILS\n", destroyer, name, body);
+  return fmt::format(
+      "{}\nstatic void {}(void *hg_arguments, struct hg_handle *hg_handle) HG_TRY {{\n{}  hg_handle->object = (void "
+      "*)hg_made;\n}} HG_FAILS\n",
+      destroyer, name, body);
 }
 
 std::string SpecRunner(const Spec& spec) {
@@ -164,8 +172,8 @@ std::string Target(const Spec& spec, std::map<std::string, std::string>& defined
       "HG_EXPORT const struct hg_target hg_target_{0};\n"
       "const struct hg_target hg_target_{0} = {{\n    \"{0}\",{6},\n    hg_call_{0}, {7}, hg_stubs_{0}}};\n"
       "HG_LIST_TARGET(hg_target_{0});\n",
-      spec.id, CalleeDeclaration(spec), definitions, set_up, Caller(spec), stubs,
-      Lines(WriteTarget(spec.model)), set_up.empty() ? "0" : "hg_set_up_" + spec.id);
+      spec.id, CalleeDeclaration(spec), definitions, set_up, Caller(spec), stubs, Lines(WriteTarget(spec.model)),
+      set_up.empty() ? "0" : "hg_set_up_" + spec.id);
 }
 
 }  // namespace
@@ -189,11 +197,13 @@ std::string StubDefinition(const Spec& spec, size_t index, const std::string& na
   return Callback(spec.stubs[index], index, name);
 }
 
-std::string ContainerExpression(const Model& model, const Shape& container, const std::string& data, const std::string& count) {
+std::string ContainerExpression(const Model& model, const Shape& container, const std::string& data,
+                                const std::string& count) {
   const Shape& pointer = model.shapes[container.members[0].shape];
   const std::string type = Declare(container.spelling);
   if (container.members[0].name == "owned")
-    return fmt::format("{}({} ? new {}(*{}) : nullptr)", type, count, Declare(model.shapes[pointer.element].spelling), data);
+    return fmt::format("{}({} ? new {}(*{}) : nullptr)", type, count, Declare(model.shapes[pointer.element].spelling),
+                       data);
   return pointer.may_need_one ? fmt::format("{0}({1}, {1} + {2})", type, data, count)
                               : fmt::format("({1} ? {0}(*{2}) : {0}())", type, count, data);
 }
@@ -205,11 +215,13 @@ std::string OperationCall(const Spec& spec, const Stub& stub, const Words& argum
 
 std::string Destruction(const Stub& maker, const std::string& handle) {
   const Function &function = *maker.operation->function, *destructor = maker.operation->destructor;
-  if (destructor) return fmt::format("{}({}{})", destructor->expression, maker.operation->by_address ? "&" : "", handle);
+  if (destructor)
+    return fmt::format("{}({}{})", destructor->expression, maker.operation->by_address ? "&" : "", handle);
   if (function.role != Function::Role::kConstructor) return "";
   const Type& made = maker.unit->types[maker.unit->types[function.result].element];
   if (!made.deletable) return "";
-  return made.key == maker.handle->key ? "delete " + handle : fmt::format("delete static_cast<{}>({})", Declare(made.spelling, "*"), handle);
+  return made.key == maker.handle->key ? "delete " + handle
+                                       : fmt::format("delete static_cast<{}>({})", Declare(made.spelling, "*"), handle);
 }
 
 std::string CalleeDeclaration(const Spec& spec) {

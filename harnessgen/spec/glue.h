@@ -15,7 +15,8 @@ std::string Glue(const Program& program, const Unit& unit, std::span<const Spec>
 std::string StubDefinition(const Spec& spec, size_t index, const std::string& name);
 
 // The expression that makes a container from a pointer and a count.
-std::string ContainerExpression(const Model& model, const Shape& container, const std::string& data, const std::string& count);
+std::string ContainerExpression(const Model& model, const Shape& container, const std::string& data,
+                                const std::string& count);
 
 // The call that an operation on a handle makes; and the statement that destroys what it made, if there is one.
 std::string OperationCall(const Spec& spec, const Stub& stub, const std::vector<std::string>& arguments);

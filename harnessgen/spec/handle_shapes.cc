@@ -33,7 +33,8 @@ uint32_t ShapeBuilder::Call(const Operation& operation, const Type& handle) {
   call.members = Members(inputs);
   if (operation.role == Role::kInitialises) {
     const Type& type = unit.types[inputs[0].described().element];
-    const uint32_t memory = Add({.kind = Kind::kStruct, .size = static_cast<uint32_t>(type.size), .spelling = type.spelling});
+    const uint32_t memory =
+        Add({.kind = Kind::kStruct, .size = static_cast<uint32_t>(type.size), .spelling = type.spelling});
     Shape& self = shapes_[std::ranges::find(call.members, inputs[0].member.offset, &Member::offset)->shape];
     self.kind = Kind::kPointer;
     self.element = memory;
@@ -42,7 +43,8 @@ uint32_t ShapeBuilder::Call(const Operation& operation, const Type& handle) {
   frame_ = outer;
   open_ = open;
   call.stub = spec_.stubs.size();
-  spec_.stubs.push_back({.unit = &unit, .operation = operation, .call = static_cast<uint32_t>(shapes_.size()), .handle = &handle});
+  spec_.stubs.push_back(
+      {.unit = &unit, .operation = operation, .call = static_cast<uint32_t>(shapes_.size()), .handle = &handle});
   return Add(call);
 }
 
@@ -71,8 +73,13 @@ uint32_t ShapeBuilder::Recipe(const Lifecycle& lifecycle, const Type& type, bool
     for (size_t i = 0; first && i < lifecycle.changers.size(); ++i) AddCall(changers, lifecycle.changers[i], type);
     Shape count = IntegerShape(sizeof(hg_recipe::count), false);
     count.kind = Kind::kLength;
-    const Shape steps{.kind = Kind::kPointer, .size = sizeof(void*), .element = changers, .min_count = 0,
-                      .max_count = kMostSteps, .extent = Extent::kCounted, .certain = true};
+    const Shape steps{.kind = Kind::kPointer,
+                      .size = sizeof(void*),
+                      .element = changers,
+                      .min_count = 0,
+                      .max_count = kMostSteps,
+                      .extent = Extent::kCounted,
+                      .certain = true};
     members.push_back({"", Add(steps), offsetof(hg_recipe, steps)});
     members.push_back({"", Add(count), offsetof(hg_recipe, count), 0, 0, 1});
   }
@@ -99,7 +106,10 @@ uint32_t ShapeBuilder::Handle(const Input& input, const Lifecycle& lifecycle, Sh
   Input fields = input;
   fields.by_fields = true;
   const uint32_t made_up = Pointer(fields, {});
-  return Add({.kind = Kind::kUnion, .form = Form::kEither, .size = sizeof(void*), .spelling = pointer.spelling,
+  return Add({.kind = Kind::kUnion,
+              .form = Form::kEither,
+              .size = sizeof(void*),
+              .spelling = pointer.spelling,
               .members = {{"", handle}, {"", made_up}}});
 }
 

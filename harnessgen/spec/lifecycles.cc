@@ -36,7 +36,9 @@ bool SoundsLikeDestructor(const Function& function) {
   return HasWord(function, kWords);
 }
 
-bool IsObject(const Type& type) { return type.kind == Is::kStruct || type.kind == Is::kOpaque || type.kind == Is::kClass; }
+bool IsObject(const Type& type) {
+  return type.kind == Is::kStruct || type.kind == Is::kOpaque || type.kind == Is::kClass;
+}
 
 }  // namespace
 
@@ -45,7 +47,7 @@ Lifecycles::Lifecycles(const Program& program, CallGraph& graph, const Unit& uni
   std::vector<const Function*> visible;
   std::set<std::string_view> keys;
   for (const Function& function : program.functions) {
-    if ((!function.is_static || function.in_header) && function.obstacle.empty() &&
+    if ((!function.is_static || function.in_header) && function.obstacle.empty() && !function.name.starts_with('_') &&
         unit.declared.contains(function.name) && (!function.is_static || &program.units[function.unit] == &unit) &&
         keys.insert(function.key).second)
       visible.push_back(&function);
@@ -90,7 +92,8 @@ bool Lifecycles::IsDestructor(const Function& function) const {
   if (function.parameters.size() != 1 || function.role != Function::Role::kPlain || Pointee(function, function.result))
     return false;
   const TypeId type = function.parameters[0].type;
-  return (Object(function, type) || Object(function, type, 2)) && (SoundsLikeDestructor(function) || Frees(function, 0));
+  return (Object(function, type) || Object(function, type, 2)) &&
+         (SoundsLikeDestructor(function) || Frees(function, 0));
 }
 
 bool Lifecycles::Consumes(const Function& function, size_t parameter) const {
@@ -101,8 +104,10 @@ bool Lifecycles::Consumes(const Function& function, size_t parameter) const {
   const auto destroys = [&](const Function* x) {
     return usage.exact.contains(ParameterSlot(x->key, 0)) || usage.exact.contains(ParameterSlot(x->key, 0) + '*');
   };
-  const auto objects = std::ranges::count_if(function.parameters, [&](const Parameter& x) { return Object(function, x.type); });
-  return std::ranges::any_of(destructors_, destroys) || (usage.stored && (objects > 1 || Object(function, function.result)));
+  const auto objects =
+      std::ranges::count_if(function.parameters, [&](const Parameter& x) { return Object(function, x.type); });
+  return std::ranges::any_of(destructors_, destroys) ||
+         (usage.stored && (objects > 1 || Object(function, function.result)));
 }
 
 void Lifecycles::NoteMaker(const Function& function) {
@@ -127,7 +132,8 @@ void Lifecycles::NoteMaker(const Function& function) {
   for (size_t index = 0; creates && index < function.parameters.size(); ++index) {
     const TypeId type = function.parameters[index].type;
     if (program_.units[function.unit].types[type].to_const) continue;
-    if (const Type* made = Object(function, type, 2)) return note(*made, {.role = Role::kStores, .self = index, .owned = true});
+    if (const Type* made = Object(function, type, 2))
+      return note(*made, {.role = Role::kStores, .self = index, .owned = true});
     const Type* own = index == 0 && SoundsLikeInitialiser(function) ? Object(function, type) : nullptr;
     if (own && own->kind == Is::kStruct && (own->in_header || &program_.units[function.unit] == &unit_))
       return note(*own, {.role = Role::kInitialises, .self = 0, .owned = true});
@@ -144,7 +150,8 @@ void Lifecycles::ChooseDestructor(const std::string& key, std::vector<Operation>
   for (const Function* function : destructors_) {
     const TypeId type = function->parameters[0].type;
     const Type* object = Object(*function, type) ? Object(*function, type) : Object(*function, type, 2);
-    if (object->key == key && Frees(*function, 0) == allocated && (!best || rank(function) > rank(best))) best = function;
+    if (object->key == key && Frees(*function, 0) == allocated && (!best || rank(function) > rank(best)))
+      best = function;
   }
   for (Operation& maker : makers) {
     maker.destructor = maker.owned && maker.function->role == Function::Role::kPlain ? best : nullptr;
@@ -181,7 +188,8 @@ void Lifecycles::FindHandles() {
           const bool self = maker.self < function.parameters.size() && &x == &function.parameters[maker.self];
           return object && !self && !Of(*object) && (object->key == key || IsManaged(object->key));
         };
-        if (CanCall(maker) && std::ranges::none_of(function.parameters, needs_maker) && (!first || rank(&maker) < rank(first)))
+        if (CanCall(maker) && std::ranges::none_of(function.parameters, needs_maker) &&
+            (!first || rank(&maker) < rank(first)))
           first = &maker;
       }
       if (first && (IsManaged(key) || !CanSetFields(key))) handles_[key].makers = {*first};
@@ -216,7 +224,8 @@ void Lifecycles::NoteChanger(const Function& function) {
     return;
   for (auto& [key, lifecycle] : handles_) {
     const bool applies = key == object->key || derived_.contains({key, object->key});
-    if (applies && lifecycle.changers.size() < kMostOperations && CanCall(operation) && Assigns(function) && !Frees(function, self))
+    if (applies && lifecycle.changers.size() < kMostOperations && CanCall(operation) && Assigns(function) &&
+        !Frees(function, self))
       lifecycle.changers.push_back(operation);
   }
 }

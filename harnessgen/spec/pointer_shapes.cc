@@ -146,7 +146,8 @@ uint32_t ShapeBuilder::Pointer(const Input& input, const Bounds& bounds) {
   if (null || input.unread) return Zero(input, false);
   // Lengths of void * count bytes. Otherwise it points to what the code casts it to.
   const bool recast = types[type.element].kind == Is::kVoid && !bounds.extent && !input.Find(Note::kArray) &&
-                      input.unit == spec_.unit && frame_.function == spec_.definition && usage.cast && CanMake(types[*usage.cast]);
+                      input.unit == spec_.unit && frame_.function == spec_.definition && usage.cast &&
+                      CanMake(types[*usage.cast]);
   Input element = input.Step("*", recast ? *usage.cast : type.element, input.slot + '*');
   element.whole |= usage.escapes || (usage.recast && !recast);
   const Type& pointee = element.described();
@@ -162,8 +163,11 @@ uint32_t ShapeBuilder::Pointer(const Input& input, const Bounds& bounds) {
   }
   // A field or an element is made field by field if it can be, as the struct that has it is.
   const bool own = input.is_parameter || (input.depth == 2 && input.slot.ends_with('*')) || !CanMake(pointee);
-  const bool described = std::ranges::any_of(input.notes, [&](const Annotation* x) { return x->path.size() > input.depth || x->kind == Note::kArray; });
-  const Lifecycle* lifecycle = lifecycles_ && own && !input.by_fields && !described && !bounds.extent && !recast ? lifecycles_->Of(pointee) : nullptr;
+  const bool described = std::ranges::any_of(
+      input.notes, [&](const Annotation* x) { return x->path.size() > input.depth || x->kind == Note::kArray; });
+  const Lifecycle* lifecycle = lifecycles_ && own && !input.by_fields && !described && !bounds.extent && !recast
+                                   ? lifecycles_->Of(pointee)
+                                   : nullptr;
   if (lifecycle) return Handle(input, *lifecycle, shape);
   if (pointee.kind == Is::kStream) {
     std::tie(shape.form, shape.extent, shape.min_count, shape.max_count) =
@@ -174,8 +178,10 @@ uint32_t ShapeBuilder::Pointer(const Input& input, const Bounds& bounds) {
     return Add(shape);
   }
   if (!CanMake(pointee) && pointee.kind != Is::kVoid) {
-    const bool untouched = type.kind == Is::kPointer && !(input.position && frame_.function && frame_.function->role == Function::Role::kMethod) &&
-        frame_.function && !usage.reads && !usage.writes && !usage.escapes && !usage.recast && !usage.freed;
+    const bool untouched = type.kind == Is::kPointer &&
+                           !(input.position && frame_.function && frame_.function->role == Function::Role::kMethod) &&
+                           frame_.function && !usage.reads && !usage.writes && !usage.escapes && !usage.recast &&
+                           !usage.freed;
     return Zero(input, !untouched);
   }
   const bool plain = IsNumber(pointee) || pointee.kind == Is::kVoid;

@@ -47,11 +47,11 @@ struct Type {
   std::string key;       // Equal for two spellings of one type.
   uint64_t size = 0, alignment = 1;
   bool is_signed = false;
-  bool to_const = false;  // A pointer or reference through which nothing is written.
+  bool to_const = false;   // A pointer or reference through which nothing is written.
   bool in_header = false;  // A struct that the library's users can see.
   bool is_std = false;     // A struct of the C++ library, whose own code may read any field.
   enum class Holding : uint8_t { kRange, kOptional, kOwner } holding = Holding::kRange;  // Of a container.
-  TypeId element = 0;     // Also a function's result.
+  TypeId element = 0;                                                                    // Also a function's result.
   uint64_t count = 0;
   std::vector<Field> fields;
   std::vector<Label> labels;
@@ -83,7 +83,7 @@ struct Function {
   bool is_static = false, in_header = false;
   Role role = Role::kPlain;
   bool overloaded = false;  // A method or constructor that the types of its arguments have to select.
-  std::string obstacle;  // Why no harness can call it, whatever its parameters are.
+  std::string obstacle;     // Why no harness can call it, whatever its parameters are.
 
   uint32_t first_site = 0, end_site = 0;
   std::vector<std::string> callees;  // The keys of the functions that it calls or takes the address of.

@@ -34,7 +34,8 @@ std::string UsedParagraphs(const std::string& template_name, std::string_view co
   const std::string text = FillTemplate(template_name, {});
   std::string used;
   for (size_t end = text.size(); end > 0;) {
-    const size_t gap = end > 3 ? text.rfind("\n\n", end - 3) : std::string::npos, begin = gap == std::string::npos ? 0 : gap + 1;
+    const size_t gap = end > 3 ? text.rfind("\n\n", end - 3) : std::string::npos,
+                 begin = gap == std::string::npos ? 0 : gap + 1;
     const std::string paragraph = text.substr(begin, end - begin);
     std::string name;
     RE2::PartialMatch(paragraph, kDefined, &name);
@@ -55,16 +56,29 @@ std::string Prologue(const std::vector<const Spec*>& specs, std::string_view cod
   std::string includes, stubs;
   for (const Unit* unit : IncludedUnits(*specs[0])) includes += IncludeLine(unit->source.file, folder);
   std::map<std::string, std::string> definitions;
+  std::set<std::string_view> names;
   for (const Spec* spec : specs) {
+    for (const Shape& shape : spec->model.shapes) {
+      for (const Member& member : shape.members) names.insert(member.name);
+    }
     stubs += CalleeDeclaration(*spec);
     for (size_t index = 0; index < spec->stubs.size(); ++index) {
-      if (!spec->stubs[index].operation) definitions.emplace(StubName(*spec, index), StubDefinition(*spec, index, StubName(*spec, index)));
+      if (!spec->stubs[index].operation)
+        definitions.emplace(StubName(*spec, index), StubDefinition(*spec, index, StubName(*spec, index)));
     }
+  }
+  // A macro that the source defines later than a field or a parameter may have that one's name.
+  static const RE2 kMacro(R"(\n#define (\w+) )", RE2::Latin1);
+  re2::StringPiece rest = specs[0]->unit->probed;
+  for (std::string name; RE2::FindAndConsume(&rest, kMacro, &name);) {
+    if (names.erase(name) > 0 && code.find(name) != std::string::npos) includes += "#undef " + name + '\n';
   }
   for (const auto& [name, definition] : definitions) {
     if (code.find(name) != std::string::npos) stubs += definition;
   }
-  return FillTemplate("prologue.c.in", {{"includes", includes}, {"helpers", UsedParagraphs("helpers.c.in", stubs + std::string(code))}, {"stubs", stubs}});
+  return FillTemplate("prologue.c.in", {{"includes", includes},
+                                        {"helpers", UsedParagraphs("helpers.c.in", stubs + std::string(code))},
+                                        {"stubs", stubs}});
 }
 
 }  // namespace harnessgen

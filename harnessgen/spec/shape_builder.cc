@@ -132,7 +132,8 @@ uint32_t ShapeBuilder::Record(Input input) {
   const Usage& usage = usages().Of(input.slot);
   input.whole |= usage.escapes || usage.recast || type.is_std;
   input.is_public |= input.Find(Note::kPublic) != nullptr;
-  const std::string key = fmt::format("{} {} {} {} {}", type.key, input.whole, input.is_public, input.unread, fmt::ptr(frame_.function));
+  const std::string key =
+      fmt::format("{} {} {} {} {}", type.key, input.whole, input.is_public, input.unread, fmt::ptr(frame_.function));
   if (const auto known = records_.find(key); known != records_.end() && input.notes.empty()) return known->second;
   const uint32_t index = Add({.kind = type.kind == Is::kUnion ? Kind::kUnion : Kind::kStruct,
                               .size = static_cast<uint32_t>(type.size),
@@ -165,9 +166,9 @@ uint32_t ShapeBuilder::Record(Input input) {
 uint32_t ShapeBuilder::Array(const Input& input) {
   const Type &type = input.described(), &element = input.unit->types[type.element];
   if (type.count == 0 || element.size == 0) return Zero(input, false);
-  const bool text =
-      element.size == 1 && element.kind == Is::kInteger && !policy_.every_field &&
-      (usages().Of(input.slot).string || (element.form == Form::kCharacter && usages().Of(input.slot + '*').zero_tested));
+  const bool text = element.size == 1 && element.kind == Is::kInteger && !policy_.every_field &&
+                    (usages().Of(input.slot).string ||
+                     (element.form == Form::kCharacter && usages().Of(input.slot + '*').zero_tested));
   const uint64_t most = std::max<uint64_t>(1, (policy_.every_field ? 16384 : input.unread ? 256 : 2048) / element.size);
   const auto count = static_cast<uint32_t>(std::min(type.count - text, most));
   const Input part = input.Step("*", type.element, input.slot + '*');
@@ -203,7 +204,8 @@ uint32_t ShapeBuilder::Container(const Input& input) {
               .form = Form::kContainer,
               .size = 2 * sizeof(void*),
               .spelling = type.spelling,
-              .members = {{type.holding == Type::Holding::kOwner ? "owned" : "data", pointer, 0}, {"size", Add(length), sizeof(void*), 0, 0, 0}}});
+              .members = {{type.holding == Type::Holding::kOwner ? "owned" : "data", pointer, 0},
+                          {"size", Add(length), sizeof(void*), 0, 0, 0}}});
 }
 
 std::vector<Pairing> ShapeBuilder::Pair(const std::vector<Input>& inputs, std::vector<Bounds>& bounds,

@@ -42,7 +42,8 @@ struct Unsupported {
 
 class ShapeBuilder {
  public:
-  ShapeBuilder(Spec& spec, Usages& usages, const Policy& policy, const Lifecycles* lifecycles, uint32_t largest_constant)
+  ShapeBuilder(Spec& spec, Usages& usages, const Policy& policy, const Lifecycles* lifecycles,
+               uint32_t largest_constant)
       : spec_(spec),
         shapes_(spec.model.shapes),
         frame_{spec.definition, &usages},

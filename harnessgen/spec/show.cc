@@ -34,7 +34,8 @@ class Shower {
     if (shape.scalar()) return ShowScalar(shape, codec_.Value(sample_, index));
     if (shape.kind == Kind::kZero) return "0";
     if (shape.form == Form::kCall && shape.kind == Kind::kStruct) return shape.spelling + '(' + Members(index) + ')';
-    if (shape.form == Form::kContainer || shape.form == Form::kCall || shape.form == Form::kEither) return Value(index + 1);
+    if (shape.form == Form::kContainer || shape.form == Form::kCall || shape.form == Form::kEither)
+      return Value(index + 1);
     if (!shape.members.empty() || shape.kind == Kind::kStruct) return '{' + Members(index) + '}';
     if (shape.kind == Kind::kArray) return Elements(index);
     if (field.target == kNone) return "NULL";
@@ -51,7 +52,8 @@ class Shower {
   std::string Handle(uint32_t index) {
     const std::vector<uint32_t> parts = sample_.parts(index + 1);
     std::string text = Value(parts[0]);
-    for (const uint32_t step : parts.size() > 1 ? sample_.parts(parts[1]) : std::vector<uint32_t>()) text += " then " + Value(step);
+    for (const uint32_t step : parts.size() > 1 ? sample_.parts(parts[1]) : std::vector<uint32_t>())
+      text += " then " + Value(step);
     return text;
   }
 

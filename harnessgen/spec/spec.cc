@@ -14,7 +14,8 @@ using Is = Type::Kind;
 
 // The target's own constants come first, and are always kept.
 template <typename T>
-std::vector<T> Constants(const Spec& spec, const std::vector<const Function*>& functions, std::vector<T> Function::* list) {
+std::vector<T> Constants(const Spec& spec, const std::vector<const Function*>& functions,
+                         std::vector<T> Function::* list) {
   constexpr size_t kMost = 512;
   std::vector<T> constants;
   std::set<T> seen;
@@ -30,7 +31,8 @@ std::vector<T> Constants(const Spec& spec, const std::vector<const Function*>& f
 
 class Lowering {
  public:
-  Lowering(const Program& program, const std::set<std::string_view>& assigned, const Policy& policy, const Lifecycles* lifecycles, Spec& spec)
+  Lowering(const Program& program, const std::set<std::string_view>& assigned, const Policy& policy,
+           const Lifecycles* lifecycles, Spec& spec)
       : program_(program),
         assigned_(assigned),
         policy_(policy),
@@ -171,7 +173,8 @@ void DescribeCode(CallGraph& graph, Spec& spec) {
   for (const Stub& stub : spec.stubs) {
     if (!stub.operation) continue;
     const CallGraph::Closure& closure = graph.ClosureOf(*stub.operation->function);
-    std::ranges::copy_if(closure.functions, std::back_inserter(functions), [&](const Function* x) { return seen.insert(x).second; });
+    std::ranges::copy_if(closure.functions, std::back_inserter(functions),
+                         [&](const Function* x) { return seen.insert(x).second; });
     for (const std::string& key : closure.imports) {
       if (std::ranges::count(spec.imports, key) == 0) spec.imports.push_back(key);
     }
@@ -181,7 +184,8 @@ void DescribeCode(CallGraph& graph, Spec& spec) {
   model.words = Constants(spec, functions, &Function::words);
   model.can_fault_unseen = CanFaultUnseen(spec);
   for (size_t i = 0; i < spec.reach.size(); ++i)
-    model.reach.push_back({spec.reach[i]->first_site, spec.reach[i]->end_site, graph.ClosureOf(*spec.definition).depths[i]});
+    model.reach.push_back(
+        {spec.reach[i]->first_site, spec.reach[i]->end_site, graph.ClosureOf(*spec.definition).depths[i]});
   if (spec.annotated) model.reach.push_back({spec.annotated->first_site, spec.annotated->end_site, 0});
 }
 
@@ -207,8 +211,9 @@ std::vector<Spec> Lower(const Program& program, const std::vector<std::string>& 
     try {
       if (!spec.problem.empty()) throw Unsupported{spec.problem};
       const bool handles = policy.handles && spec.definition;
-      Lowering lowering(program, assigned, policy,
-                        handles ? &lifecycles.try_emplace(spec.unit, program, graph, *spec.unit).first->second : nullptr, spec);
+      Lowering lowering(
+          program, assigned, policy,
+          handles ? &lifecycles.try_emplace(spec.unit, program, graph, *spec.unit).first->second : nullptr, spec);
       lowering.Arguments();
       lowering.Results();
       DescribeCode(graph, spec);

@@ -85,7 +85,8 @@ bool IsOwn(const Spec& spec) {
 
 }  // namespace
 
-std::vector<Spec> ChooseTargets(const Program& program, CallGraph& graph, const std::vector<std::string>& names, const Policy& policy) {
+std::vector<Spec> ChooseTargets(const Program& program, CallGraph& graph, const std::vector<std::string>& names,
+                                const Policy& policy) {
   std::vector<Spec> specs = Candidates(program);
   const auto annotated = [](const Spec& spec) { return spec.annotated || !spec.annotations.empty(); };
   const bool only_annotated = policy.only_annotated || std::ranges::any_of(specs, annotated);
@@ -101,7 +102,8 @@ std::vector<Spec> ChooseTargets(const Program& program, CallGraph& graph, const 
     const auto exact = [&](const std::string& name) {
       return name.find_first_of("*?[") == std::string::npos && matches(name);
     };
-    if (!(names.empty() ? (only_annotated ? annotated(spec) : IsOwn(spec)) : std::ranges::any_of(names, matches))) continue;
+    if (!(names.empty() ? (only_annotated ? annotated(spec) : IsOwn(spec)) : std::ranges::any_of(names, matches)))
+      continue;
     // A header's static function is in each file that includes it.
     if (spec.definition && spec.definition->in_header && spec.definition->is_static &&
         !headers_seen.insert(spec.name + spec.definition->place.text()).second) {

@@ -6,6 +6,7 @@
 namespace harnessgen {
 
 // The specs have no models yet.
-std::vector<Spec> ChooseTargets(const Program& program, CallGraph& graph, const std::vector<std::string>& names, const Policy& policy);
+std::vector<Spec> ChooseTargets(const Program& program, CallGraph& graph, const std::vector<std::string>& names,
+                                const Policy& policy);
 
 }  // namespace harnessgen

@@ -33,11 +33,10 @@ struct Settings {
 };
 
 int Main(cli::Command command, Settings& settings, Words arguments) {
-  command.options.insert(
-      command.options.end(),
-      {{"--conf", "FILE", "The configuration; by default $AustinINP", &settings.file},
-       {"--maxEvals", "N", "Executions for each function", &settings.evaluations},
-       {"--seed", "N", "The same seed gives the same result", &settings.seed}});
+  command.options.insert(command.options.end(),
+                         {{"--conf", "FILE", "The configuration; by default $AustinINP", &settings.file},
+                          {"--maxEvals", "N", "Executions for each function", &settings.evaluations},
+                          {"--seed", "N", "The same seed gives the same result", &settings.seed}});
   // AUSTIN's long options have one dash.
   for (std::string& word : std::span(arguments.begin(), std::ranges::find(arguments, "--"))) {
     if (word.size() > 2 && word[0] == '-' && word[1] != '-') word.insert(0, "-");
@@ -68,7 +67,8 @@ int Search(const Configuration& configuration) {
 // What the search needs in order to read the sources again, and to know that they are the same.
 Json Job(const Subject& subject) {
   std::string probed;
-  for (const Unit& unit : subject.program.units) probed += campaign::HarnessSource(subject.program, unit, subject.specs);
+  for (const Unit& unit : subject.program.units)
+    probed += campaign::HarnessSource(subject.program, unit, subject.specs);
   const Options& options = subject.options;
   return {{"folder", fs::current_path()},
           {"files", options.files},
@@ -96,8 +96,9 @@ int Instrument(const Configuration& configuration) {
   for (const fs::path& folder : {fs::current_path(), fs::path(configuration.options.output)})
     WriteFile(folder / "austin_instrumented.c", text);
   if (configuration.to_screen) {
-    fmt::print("Next:\n  gcc -c austin_instrumented.c\n  g++ -o sut.exe austin_instrumented.o {} -lAustinLib -ldl -lm\n",
-               ShellQuote("-L" + Resource("").string()));
+    fmt::print(
+        "Next:\n  gcc -c austin_instrumented.c\n  g++ -o sut.exe austin_instrumented.o {} -lAustinLib -ldl -lm\n",
+        ShellQuote("-L" + Resource("").string()));
   }
   return 0;
 }
@@ -155,7 +156,8 @@ int TestRunner(Words arguments) {
     std::set<fs::path> files;
     for (fs::recursive_directory_iterator entry(folder), end; entry != end; ++entry) {
       std::error_code ignored;
-      if (entry->path().filename().string().starts_with('.') || fs::equivalent(*entry, shared.options.output, ignored)) {
+      if (entry->path().filename().string().starts_with('.') ||
+          fs::equivalent(*entry, shared.options.output, ignored)) {
         entry.disable_recursion_pending();
       } else if (entry->path().extension() == ".c" && entry->path().filename() != "austin_instrumented.c") {
         files.insert(*entry);

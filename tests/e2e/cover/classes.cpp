@@ -12,7 +12,7 @@ namespace bank {
 
 class Account {
  public:
-  explicit Account(const std::string &owner) : owner_(owner) {}
+  explicit Account(const std::string& owner) : owner_(owner) {}
   void Deposit(short amount) { balance_ += amount; }
   bool Withdraw(int amount) {
     if (amount > balance_) throw std::range_error(owner_);
@@ -29,10 +29,10 @@ int Sign(T x) {
   return x < 0 ? -1 : 1;
 }
 
-int Fee(const std::vector<int> &amounts) { return amounts.size() == 3 && amounts[2] == -40 ? Sign(amounts[0]) : 0; }
+int Fee(const std::vector<int>& amounts) { return amounts.size() == 3 && amounts[2] == -40 ? Sign(amounts[0]) : 0; }
 int Fee(std::optional<int> amount) { return amount && *amount == 8080 ? 1 : 0; }
 int Fee(std::unique_ptr<long> amount) { return amount && *amount == 77 ? 1 : 0; }
-int Rate(std::pair<int, int> ratio, const std::array<char, 3> &currency) {
+int Rate(std::pair<int, int> ratio, const std::array<char, 3>& currency) {
   return ratio.second == 99 && currency[1] == 'U' ? 1 : 0;
 }
 

@@ -37,7 +37,8 @@ TEST_F(Cover, NamesTheCauseOfBadInput) {
 }
 
 TEST_F(Cover, ReadsFilesAsPeopleSaveThem) {
-  Write("a é/ma gic.c", "\xEF\xBB\xBFint magic(int a,\tint b) {\r\n\r\n  if (a == 2 * b + 12345) return 1;\r\n  return 0;\r\n}");
+  Write("a é/ma gic.c",
+        "\xEF\xBB\xBFint magic(int a,\tint b) {\r\n\r\n  if (a == 2 * b + 12345) return 1;\r\n  return 0;\r\n}");
   EXPECT_THAT(Expect(0, "harnessgen cover 'a é/ma gic.c' -o 'o u t'"), HasSubstr("2 of 2 branch outcomes"));
   Expect(0, "cc 'o u t/tests/magic_test.c' -o test && ./test");
 }
@@ -53,7 +54,9 @@ TEST_F(Cover, RepeatsItselfWithASeedAndResumesFromItsCorpus) {
 
 TEST_F(Cover, WritesItsReportAfterAnInterrupt) {
   Write("loop.c", "int loop(const char *s) { int n = 0; while (*s) n += *s++; return n; }\n");
-  Expect(0, "harnessgen cover loop.c --budget 1h & until ls harnessgen-out/corpus/loop/*/* 2>/dev/null; do sleep 0.05; done; kill -TERM $!; wait $!");
+  Expect(0,
+         "harnessgen cover loop.c --budget 1h & until ls harnessgen-out/corpus/loop/*/* 2>/dev/null; do sleep 0.05; "
+         "done; kill -TERM $!; wait $!");
   EXPECT_GT(ReadReport().targets.at(0).executions, 0);
 }
 
@@ -71,7 +74,8 @@ void noisy(char x) {{
   if (x == 'f') fork();
   if (x == 'o') printf("%9000d", getchar());
   if (x == 'c') close(0), close(1), close(2);
-}})", (path() / "precious").string()));
+}})",
+                              (path() / "precious").string()));
   const std::string output = Expect(0, "harnessgen cover rude.c --budget 1500x");
   EXPECT_THAT(output, HasSubstr("rude: 5 of 10"));
   EXPECT_THAT(output, HasSubstr("noisy: 6 of 6"));
@@ -85,13 +89,17 @@ TEST_F(Cover, EmitsHarnessesThatRunAlone) {
   Expect(0, enter + "! ./libfuzzer -dict=dictionary -seed=1 -runs=20000 corpus");
   EXPECT_THAT(Expect(0, enter + "harnessgen show artifacts/*"), HasSubstr("a = 424242, x = 1500000000"));
   Expect(0, enter +
-                "AFL_NO_UI=1 AFL_SKIP_CPUFREQ=1 AFL_NO_AFFINITY=1 AFL_I_DONT_CARE_ABOUT_MISSING_CRASHES=1 AFL_BENCH_UNTIL_CRASH=1 "
-                "AFL_CUSTOM_MUTATOR_LIBRARY=./mutator.so afl-fuzz -s 1 -E 50000 -t 5000 -i corpus -o afl-out -x dictionary -- ./afl");
+                "AFL_NO_UI=1 AFL_SKIP_CPUFREQ=1 AFL_NO_AFFINITY=1 AFL_I_DONT_CARE_ABOUT_MISSING_CRASHES=1 "
+                "AFL_BENCH_UNTIL_CRASH=1 "
+                "AFL_CUSTOM_MUTATOR_LIBRARY=./mutator.so afl-fuzz -s 1 -E 50000 -t 5000 -i corpus -o afl-out -x "
+                "dictionary -- ./afl");
   EXPECT_THAT(Expect(0, enter + "harnessgen show afl-out/default/crashes/id*"), HasSubstr("a = 424242"));
 }
 
 TEST_F(Cover, TakesAWholeProjectFromItsDatabase) {
-  Write("include/list.h", "struct list;\nstruct list *list_new(int);\nint list_size(const struct list *);\nvoid list_free(struct list *);\n");
+  Write("include/list.h",
+        "struct list;\nstruct list *list_new(int);\nint list_size(const struct list *);\nvoid list_free(struct list "
+        "*);\n");
   Write("list.c", R"(#include <stdlib.h>
 #include "list.h"
 struct list { int size; };
@@ -103,7 +111,8 @@ void list_free(struct list *list) { free(list); })");
   Write("broken.c", "int f(void) { int nested(void) { return 1; } return nested(); }\n");
   Json database = Json::array();
   for (const std::string file : {"tool.c", "broken.c", "use.c", "list.c"})
-    database.push_back({{"directory", path()}, {"file", file}, {"command", "gcc -Iinclude -DLIMIT=5150 -fconserve-stack -c " + file}});
+    database.push_back(
+        {{"directory", path()}, {"file", file}, {"command", "gcc -Iinclude -DLIMIT=5150 -fconserve-stack -c " + file}});
   Write("build/compile_commands.json", database.dump());
   const std::string all = Expect(0, "harnessgen cover -p build --total 1s");
   EXPECT_THAT(all, HasSubstr("list  made by list_new"));
@@ -114,12 +123,20 @@ void list_free(struct list *list) { free(list); })");
 }
 
 TEST_F(Cover, FollowsAustinsSteps) {
-  Write("a.c", "static int calls;\nint twice(int);\nint fut(int a) {\n  Austin__Assume(1, a > 0);\n  if (calls++) return *(int *)0;\n  return twice(a) == 86420 ? 1 : 0;\n}\n");
-  Write("b.c", "#include <stdlib.h>\nstatic int calls;\nint twice(int a) { if (a == 9) exit(1); free(malloc(1)); return 2u * a + calls; }\n");
-  Write("austin.inp", "\xEF\xBB\xBF# Settings\r\ntdgCriterion = branch\r\n\r\ntdgSearchMethod=chc # or hc\r\nlogLevel = debug\r\nlogToScreen = TRUE\r\n"
-                      "logToFile = true\r\nlogCsvResults = false\r\nlogTestCases = true\r\naustinLib = lib\r\naustinOut = my results\r\n");
+  Write("a.c",
+        "static int calls;\nint twice(int);\nint fut(int a) {\n  Austin__Assume(1, a > 0);\n  if (calls++) return "
+        "*(int *)0;\n  return twice(a) == 86420 ? 1 : 0;\n}\n");
+  Write("b.c",
+        "#include <stdlib.h>\nstatic int calls;\nint twice(int a) { if (a == 9) exit(1); free(malloc(1)); return 2u * "
+        "a + calls; }\n");
+  Write("austin.inp",
+        "\xEF\xBB\xBF# Settings\r\ntdgCriterion = branch\r\n\r\ntdgSearchMethod=chc # or hc\r\nlogLevel = "
+        "debug\r\nlogToScreen = TRUE\r\n"
+        "logToFile = true\r\nlogCsvResults = false\r\nlogTestCases = true\r\naustinLib = lib\r\naustinOut = my "
+        "results\r\n");
   Expect(0, "austin -i -fut fut -conf austin.inp '*.c' && gcc -c austin_instrumented.c");
-  Expect(0, "g++ -o sut.exe austin_instrumented.o -L" + ShellQuote((BuildRoot() / "lib/harnessgen").string()) + " -lAustinLib -ldl -lm");
+  Expect(0, "g++ -o sut.exe austin_instrumented.o -L" + ShellQuote((BuildRoot() / "lib/harnessgen").string()) +
+                " -lAustinLib -ldl -lm");
   EXPECT_THAT(Expect(0, "AustinINP=austin.inp austin -sut sut.exe -maxEvals 3000"), HasSubstr("fut: 3 of 4"));
   EXPECT_THAT(Read("my results/austin.log"), HasSubstr("3,000 executions"));
   Expect(0, "test -e 'my results/tests/fut_test.c' && test ! -e 'my results/coverage.csv'");
@@ -133,7 +150,8 @@ TEST_F(Cover, FollowsAustinsSteps) {
 }
 
 TEST_F(Cover, RunsTheReadmesFirstExample) {
-  EXPECT_THAT(Expect(0, "harnessgen cover " + ShellQuote((SourceRoot() / "specs/cover/calendar.c").string())), HasSubstr("36 of 36"));
+  EXPECT_THAT(Expect(0, "harnessgen cover " + ShellQuote((SourceRoot() / "specs/cover/calendar.c").string())),
+              HasSubstr("36 of 36"));
   EXPECT_THAT(Expect(0, "harnessgen doctor"), Not(HasSubstr("missing")));
 }
 

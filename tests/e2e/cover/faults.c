@@ -14,7 +14,7 @@ int indexes(unsigned i) {
 }
 
 int frees(int x) {
-  int *cell = malloc(sizeof *cell);
+  int* cell = malloc(sizeof *cell);
   *cell = x;
   if (x == 90210) free(cell);
   return *cell;  // EXPECT: cover/crash
@@ -36,4 +36,4 @@ int leaves(int x) {
 }
 
 // Nothing says how long the matrix is, so a short one is no finding.
-double corner(const double *matrix, unsigned char stride) { return matrix[3 * stride + 3]; }
+double corner(const double* matrix, unsigned char stride) { return matrix[3 * stride + 3]; }

@@ -10,7 +10,7 @@
 
 struct node {
   int key;
-  struct node *next;
+  struct node* next;
 };
 
 struct packet {
@@ -23,21 +23,21 @@ struct packet {
 
 int mode;
 
-int list(const struct node *node) {
+int list(const struct node* node) {
   int rises = 0;
   for (; node && node->next; node = node->next) rises += node->next->key == node->key + 17;
   return rises == 2 ? 1 : 0;
 }
 
-int buffer(const void *data, size_t size, int *sum) {
-  const unsigned char *bytes = data;
+int buffer(const void* data, size_t size, int* sum) {
+  const unsigned char* bytes = data;
   *sum = 0;
   for (size_t i = 0; i < size; i++) *sum += bytes[i];
   if (size > 6 && memcmp(data, "\x89PNG", 4) == 0) return 1;
   return 0;
 }
 
-int text(const char *name) {
+int text(const char* name) {
   if (name == NULL) return -1;
   return strcmp(name, "--no-such-option") == 0 ? 1 : 0;
 }
@@ -47,7 +47,7 @@ int fields(struct packet packet) {
   return 0;
 }
 
-int alias(int *to, const int *from) {
+int alias(int* to, const int* from) {
   *to = 1;
   if (to == from) return 1;
   return 0;

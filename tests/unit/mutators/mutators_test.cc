@@ -24,25 +24,42 @@ struct Arguments {
 };
 
 Model MixedModel() {
-  Shape ranged = IntegerShape(4, true), unit = RealShape(8), length = IntegerShape(8, false), character = IntegerShape(1, false);
+  Shape ranged = IntegerShape(4, true), unit = RealShape(8), length = IntegerShape(8, false),
+        character = IntegerShape(1, false);
   std::tie(ranged.low, ranged.high) = std::pair(-5, 1000);
   std::tie(unit.low, unit.high) = std::pair(FromNumber(unit, 0.25), FromNumber(unit, 1));
   length.kind = Kind::kLength;
   character.low = 1;
   const auto pointer = [](uint32_t element, uint32_t least, uint32_t most, Extent extent) {
-    return Shape{.kind = Kind::kPointer, .size = 8, .element = element, .min_count = least, .max_count = most, .extent = extent, .pointee = element,
-                 .nullable = extent == Extent::kFixed, .certain = true};
+    return Shape{.kind = Kind::kPointer,
+                 .size = 8,
+                 .element = element,
+                 .min_count = least,
+                 .max_count = most,
+                 .extent = extent,
+                 .pointee = element,
+                 .nullable = extent == Extent::kFixed,
+                 .certain = true};
   };
-  const Shape arguments{.kind = Kind::kStruct, .size = sizeof(Arguments),
-                        .members = {{"ranged", 1, 0}, {"unit", 2, 8}, {"values", 3, 16}, {"count", 4, 24, 0, 0, 2}, {"text", 5, 32}, {"list", 6, 40}}};
+  const Shape arguments{.kind = Kind::kStruct,
+                        .size = sizeof(Arguments),
+                        .members = {{"ranged", 1, 0},
+                                    {"unit", 2, 8},
+                                    {"values", 3, 16},
+                                    {"count", 4, 24, 0, 0, 2},
+                                    {"text", 5, 32},
+                                    {"list", 6, 40}}};
   const Shape node{.kind = Kind::kStruct, .size = sizeof(Node), .members = {{"key", 10, 0}, {"next", 6, 8}}};
-  return {.shapes = {arguments, ranged, unit, pointer(7, 2, 9, Extent::kCounted), length, pointer(8, 0, 12, Extent::kString),
-                     pointer(9, 1, 1, Extent::kFixed), IntegerShape(2, true), character, node, IntegerShape(4, true)}};
+  return {.shapes = {arguments, ranged, unit, pointer(7, 2, 9, Extent::kCounted), length,
+                     pointer(8, 0, 12, Extent::kString), pointer(9, 1, 1, Extent::kFixed), IntegerShape(2, true),
+                     character, node, IntegerShape(4, true)}};
 }
 
 class Decoded final : private Storage {
  public:
-  Decoded(const Model& model, ByteView input) { Codec(model).Store(input, reinterpret_cast<uint8_t*>(&arguments_), *this); }
+  Decoded(const Model& model, ByteView input) {
+    Codec(model).Store(input, reinterpret_cast<uint8_t*>(&arguments_), *this);
+  }
 
   const Arguments* operator->() const { return &arguments_; }
   std::vector<double> Numbers() const {
@@ -86,7 +103,8 @@ TEST(Codec, EndsAListAtItsLimit) {
 TEST(Model, SurvivesItsTextAndRefusesAPartOfIt) {
   const std::string text = WriteTarget(MixedModel());
   EXPECT_EQ(WriteTarget(ReadModel(text, "")), text);
-  for (size_t size = 0; size < text.size(); size += 7) EXPECT_THROW(ReadModel(text.substr(0, size), ""), std::runtime_error);
+  for (size_t size = 0; size < text.size(); size += 7)
+    EXPECT_THROW(ReadModel(text.substr(0, size), ""), std::runtime_error);
 }
 
 TEST(Shrink, KeepsOnlyWhatMatters) {
@@ -114,7 +132,8 @@ bool Solves(Chain chain, std::string_view strategies, uint64_t seed, int executi
   for (; executions > 0 && search.archive().unmet() > 0; --executions) {
     trace->Clear(model);
     for (uint32_t site = 0; const auto& [left, right] : chain(Decoded(model, search.Ask().input))) {
-      trace->Add(2 * site + (left == right), {site, left == right, static_cast<uint64_t>(left), static_cast<uint64_t>(right)});
+      trace->Add(2 * site + (left == right),
+                 {site, left == right, static_cast<uint64_t>(left), static_cast<uint64_t>(right)});
       ++site;
       if (left != right) break;
     }
@@ -125,7 +144,8 @@ bool Solves(Chain chain, std::string_view strategies, uint64_t seed, int executi
 
 TEST(Search, AvmFollowsAChainOfEqualitiesThatRandomSearchCannot) {
   const Chain chain = [](const Decoded& x) {
-    return std::vector<std::pair<int64_t, int64_t>>{{x->values[0], 3 * x->values[1] + 7}, {x->values[1] - x->ranged, 9000}, {x->ranged, 617}};
+    return std::vector<std::pair<int64_t, int64_t>>{
+        {x->values[0], 3 * x->values[1] + 7}, {x->values[1] - x->ranged, 9000}, {x->ranged, 617}};
   };
   for (uint64_t seed = 1; seed <= 5; ++seed) EXPECT_TRUE(Solves(chain, "avm", seed, 2000)) << seed;
   EXPECT_FALSE(Solves(chain, "random", 1, 2000));
