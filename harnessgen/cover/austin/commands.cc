@@ -46,6 +46,7 @@ int Main(cli::Command command, Settings& settings, Words arguments) {
 
 int Search(const Configuration& configuration) {
   const Options& options = configuration.options;
+  const FolderLock lock(options.output);
   const ScratchFolder scratch;
   const fs::path log = (configuration.to_file ? fs::path(options.output) : scratch.path()) / "austin.log";
   fs::create_directories(log.parent_path());

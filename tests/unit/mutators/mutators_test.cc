@@ -110,8 +110,10 @@ TEST(Model, SurvivesItsTextAndRefusesAPartOfIt) {
 TEST(Shrink, KeepsOnlyWhatMatters) {
   const Model model = MixedModel();
   Codec codec(model);
-  const auto keeps = [&](ByteView input) { return Decoded(model, input)->ranged > 300; };
-  const Decoded shrunk(model, Shrink(codec, Bytes(200, 2), keeps, {.tries = 500, .bisect = true}));
+  const auto keeps = [&](ByteView other) { return Decoded(model, other)->ranged > 300; };
+  Bytes input(200, 2);
+  input[2] = input[3] = 0;
+  const Decoded shrunk(model, Shrink(codec, input, keeps, {.tries = 500, .bisect = true}));
   EXPECT_EQ(shrunk.Numbers(), (std::vector<double>{301, 0.25, 0, 0, 0}));
 }
 
