@@ -32,6 +32,7 @@ add_subdirectory(ptrace/stepper)
 add_subdirectory(harnessgen/ct)
 add_subdirectory(harnessgen/fp)
 add_subdirectory(harnessgen/cli)
+add_subdirectory(packaging)
 
 if(HARNESSGEN_TESTS)
   enable_testing()

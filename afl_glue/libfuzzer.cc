@@ -6,12 +6,14 @@
 
 #include "afl_glue/driver.h"
 #include "afl_glue/session.h"
+#include "mutators/mutator.h"
 
 extern "C" {
 size_t LLVMFuzzerMutate(uint8_t* data, size_t size, size_t capacity);
 void __sanitizer_cov_8bit_counters_init(uint8_t* begin, uint8_t* end);
 void __sanitizer_cov_pcs_init(const uintptr_t* begin, const uintptr_t* end);
 int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size);
+[[gnu::weak]] extern const char hg_has_no_probes;
 }
 
 namespace harnessgen {
@@ -50,6 +52,22 @@ std::vector<std::string> EngineFolders(std::vector<char*>& arguments) {
   return folders;
 }
 
+// With no probes there is nothing to search by, so libFuzzer chooses the input, and half of the changes are typed.
+size_t MutateInPlace(uint8_t* data, size_t size, size_t capacity, unsigned seed) {
+  static Codec codec(driver->target().model());
+  static Random random(seed);
+  static Mutator mutator(codec, random);
+  static Sample donor = codec.Parse({});
+  if (seed % 2) return LLVMFuzzerMutate(data, size, capacity);
+  Sample sample = codec.Parse({data, size});
+  Bytes bytes;
+  mutator.Mutate(sample, donor, bytes);
+  donor = std::move(sample);
+  if (bytes.empty() || bytes.size() > capacity) return LLVMFuzzerMutate(data, size, capacity);
+  std::ranges::copy(bytes, data);
+  return bytes.size();
+}
+
 }  // namespace
 }  // namespace harnessgen
 
@@ -78,7 +96,8 @@ extern "C" int LLVMFuzzerInitialize(int* argc, char*** argv) {
   return 0;
 }
 
-extern "C" size_t LLVMFuzzerCustomMutator(uint8_t* data, size_t /*size*/, size_t capacity, unsigned seed) {
+extern "C" size_t LLVMFuzzerCustomMutator(uint8_t* data, size_t size, size_t capacity, unsigned seed) {
+  if (&hg_has_no_probes) return MutateInPlace(data, size, capacity, seed);
   Mailbox& mailbox = driver->mailbox();
   if (!session) {
     if (driver->stand_alone()) mailbox.seed = seed;
@@ -111,7 +130,7 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
     session->Tell();
   } else if (session) {
     session->search().Observe(input, trace);
-  } else {
+  } else if (!&hg_has_no_probes) {
     corpus->emplace_back(input.begin(), input.end());
   }
   if (driver->target().worn_out() && !driver->stand_alone()) _exit(0);

@@ -44,9 +44,13 @@ void WriteSeeds(const Spec& spec, const fs::path& folder) {
 
 }  // namespace
 
-std::string Emit(Linking linking, const Spec& spec, const fs::path& folder) {
+void WriteSeedsAndDictionary(const Spec& spec, const fs::path& folder) {
   WriteSeeds(spec, folder / "corpus");
   WriteFile(folder / "dictionary", Dictionary(spec.model));
+}
+
+std::string Emit(Linking linking, const Spec& spec, const fs::path& folder) {
+  WriteSeedsAndDictionary(spec, folder);
   DescribeFolder(folder, spec);
   linking.default_target = spec.id;
   LinkHarness(linking, Engine::kLibFuzzer, folder / "libfuzzer");

@@ -64,7 +64,12 @@ cli::Command SourceCommand(std::string name, std::string summary, Options& optio
        &options.database},
       {"-j,--jobs", "N", "Cores to use; 0 for all", &options.jobs},
   };
-  if (!searches) return command;
+  if (!searches) {
+    command.options.push_back({"--oss-fuzz", "",
+                               "Write OUTPUT/oss-fuzz, a project folder for OSS-Fuzz and ClusterFuzzLite",
+                               &options.oss_fuzz});
+    return command;
+  }
   command.options.insert(
       command.options.end(),
       {{"--budget", "30s|100000x", "Time or executions for each target; by default, until the search stalls",

@@ -1,6 +1,7 @@
 #include "harnessgen/cover/check.h"
 
 #include "harnessgen/campaign/emit.h"
+#include "harnessgen/campaign/oss_fuzz.h"
 #include "harnessgen/cover/cover.h"
 #include "harnessgen/cover/findings.h"
 
@@ -13,6 +14,9 @@ int EmitHarnesses(const Options& options) {
   Subject subject(options);
   const campaign::Linking linking = subject.Build(folder / "source", folder / "source/all");
   fs::remove(folder / "source/all");
+  if (options.oss_fuzz)
+    return campaign::EmitOssFuzz({"cover", subject.inputs, subject.program, subject.specs, linking, true},
+                                 options.output);
   for (const Spec& spec : subject.specs) {
     if (spec.problem.empty()) {
       fmt::print("{}", campaign::Emit(linking, spec, folder / "cover" / spec.id));

@@ -1,6 +1,7 @@
 #include "harnessgen/ct/check.h"
 
 #include "harnessgen/campaign/emit.h"
+#include "harnessgen/campaign/oss_fuzz.h"
 #include "harnessgen/ct/cc_command.h"
 #include "harnessgen/ct/replay.h"
 #include "harnessgen/ct/run.h"
@@ -16,6 +17,8 @@ int Emit(const Options& options) {
   const Reading reading(options, builds[0].other_flags());
   Subject subject(reading, builds[0], options, WorkFolder(options, builds[0]));
   const campaign::Linking linking = subject.Harness(true);
+  if (options.oss_fuzz)
+    return campaign::EmitOssFuzz({"ct", reading.inputs, reading.program, subject.specs(), linking}, options.output);
   for (const Spec& spec : subject.specs()) {
     if (!spec.problem.empty()) throw Error("no harness can be made for {}: {}", spec.name, spec.problem);
     fmt::print("{}", campaign::Emit(linking, spec, fs::path(options.output) / "harness/ct" / spec.id));

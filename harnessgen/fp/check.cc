@@ -1,6 +1,7 @@
 #include "harnessgen/fp/check.h"
 
 #include "harnessgen/campaign/emit.h"
+#include "harnessgen/campaign/oss_fuzz.h"
 #include "harnessgen/fp/explain.h"
 #include "harnessgen/fp/findings.h"
 #include "harnessgen/fp/programs.h"
@@ -83,7 +84,7 @@ Report Check(const Request& request) {
 int Emit(const Request& request) {
   const FolderLock lock(request.options.output);
   Prepared prepared(request);
-  bool emitted = false;
+  std::vector<Spec> specs;
   for (const Subject& subject : prepared.subjects) {
     if (!subject.searchable()) {
       const std::string why =
@@ -91,11 +92,18 @@ int Emit(const Request& request) {
       fmt::print(stderr, "harnessgen: skipped {} {}: {}\n", subject.spec.name, subject.pair->name, why);
       continue;
     }
-    fmt::print("{}",
-               campaign::Emit(prepared.linking, subject.spec, fs::path(request.options.output) / subject.spec.id));
-    emitted = true;
+    specs.push_back(subject.spec);
   }
-  if (!emitted) throw Error("there is no harness to emit");
+  if (specs.empty()) throw Error("there is no harness to emit");
+  const fs::path output = request.options.output;
+  if (request.options.oss_fuzz) {
+    Build plain = prepared.pairs[0].builds[0];
+    plain.precision.reset();
+    return campaign::EmitOssFuzz(
+        {"fp", prepared.workshop.inputs(), prepared.workshop.readings().Of(plain).program, specs, prepared.linking},
+        output);
+  }
+  for (const Spec& spec : specs) fmt::print("{}", campaign::Emit(prepared.linking, spec, output / spec.id));
   return 0;
 }
 

@@ -45,7 +45,7 @@ Json PlotAround(const Flip& flip, const Sites& sites, const std::function<const 
   if (!best) return {};
   const std::string effect = ShowEffect(flip.seen[0], flip.difference);
   Json plot = {{"variable", PathOf(codec, sample, best->second)},
-               {"output", effect.starts_with("it ") ? "The output" : effect.substr(0, effect.find(" = "))}};
+               {"output", effect.starts_with("it ") ? "the output" : effect.substr(0, effect.find(" = "))}};
   for (int64_t index = -kEachSide; index <= kEachSide; ++index)
     plot["points"].push_back(point(best->second, index * step));
   return plot;

@@ -9,7 +9,7 @@ function timeline(targets, height) {
   const {shapes, x, y} = axes(760, height, xTicks, [0, Math.round(total / 2), total].map(n => [n / total, digits(n)]));
   let taken = 0;
   const steps = gains.sort((a, b) => a[0] - b[0]).map(([at, gain]) => `H${x(share(at))}V${y((taken += gain) / total)}`);
-  return figure(760, height, "Branch outcomes taken, callees' included, by the executions that each target had had.",
+  return figure(760, height, "Up: branch outcomes taken, in the target and in what it calls. Across: executions of each target.",
                 shapes, svg("path", {class: "first timeline", d: `M${x(0)} ${y(0)}${steps.join("")}H${x(share(last))}`}));
 }
 

@@ -36,7 +36,7 @@ function flipPlot({plot: {variable, output, points}, builds}) {
                places.map(([cx, cy], i) => svg("circle", {cx, cy, r: side ? 2.5 : 4.5}, svg("title", {}, `${variable} = ${points[i].input}: ${points[i].values[side] ?? "no number"}`))),
                label(x(0), 234 + 16 * side, "start", `● ${builds[side].command}`, 110));
   });
-  return figure(900, 258, `${output} in each build, as ${variable} moves by so many ULPs from ${points[middle].input}. Shaded: the condition flips.`, bands, shapes, curves);
+  return figure(900, 258, `Up: ${output} in each build. Across: ULPs from ${variable} = ${points[middle].input}. Shaded: where the condition flips.`, bands, shapes, curves);
 }
 
 // deps: the files around the faulty edge, each to the right of what it is made from.
