@@ -6,7 +6,7 @@
 
 namespace harnessgen::ct {
 
-inline constexpr uintptr_t kHeapAddress = 0x1102'0000'0000;
+inline constexpr uintptr_t kHeapAddress = 0x2'0000'0000;
 inline constexpr size_t kHeapBytes = size_t{2} << 30;
 
 void ReserveHeap(void* memory);

@@ -19,8 +19,7 @@ namespace harnessgen::ct {
 namespace {
 
 // Fixed, because the operands lie at a multiple of each address. The gap after a trace stays unmapped.
-// All lie above AddressSanitizer's shadow and below its heap, since OSS-Fuzz links every harness with it.
-constexpr uintptr_t kTraces[] = {0x1101'0000'0000, 0x1101'2000'0000};
+constexpr uintptr_t kTraces[] = {0x1'0000'0000, 0x1'2000'0000};
 constexpr size_t kMaxTraceBytes = kMaxTraceWords * sizeof(Word), kMaxDeclassified = size_t{64} << 20;
 
 int call = 0;
