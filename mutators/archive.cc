@@ -126,13 +126,15 @@ void Archive::Approach(const Event& event, ByteView input, const Trace& trace, b
     if (goal.met || goal.weight == 0 || (tainted && !goal.tainted)) continue;
     const double distance = Distance(site, event, outcome);
     if (!goal.reached) frontier_.push_back(site.first_goal + outcome);
-    if (!goal.reached || tainted < goal.tainted || distance < goal.distance) {
+    if (!goal.reached || tainted < goal.tainted || distance < goal.distance ||
+        (distance == goal.distance && 2 * Cost(input.size(), trace.steps) < Cost(goal.closest.input.size(), goal.closest.steps))) {
       if (distance < goal.distance / 2) gain.reward += 0.005 * goal.weight;
       goal.reached = true;
       goal.tainted = tainted;
       goal.distance = distance;
       Assign(goal.closest, input, trace.steps);
-    } else if (sampled && goal.stamp != executions_ && random_.OneIn(4)) {
+    } else if (sampled && goal.stamp != executions_ && random_.OneIn(4) &&
+               Cost(input.size(), trace.steps) < 200 + 3 * Cost(goal.closest.input.size(), goal.closest.steps)) {
       Assign(goal.other, input, trace.steps);
     }
   }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <functional>
+#include <unordered_set>
 
 #include "mutators/archive.h"
 #include "mutators/mutator.h"
@@ -20,7 +21,8 @@ struct Lab {
         mutator(codec, random),
         archive(model, random),
         engine(std::move(engine)),
-        hints(model.sites.size()) {}
+        hints(model.sites.size()),
+        feeders(model.sites.size(), UINT32_MAX) {}
 
   // `bytes` has to live until the await ends. The trace is valid until the next one.
   auto Run(const Bytes& bytes) {
@@ -45,12 +47,20 @@ struct Lab {
   Mutator mutator;
   Archive archive;
   EngineMutator engine;
-  std::vector<uint32_t> hints;  // For each site, the field that last moved its operands.
+  struct Hint {
+    uint32_t field = 0;
+    int32_t occurrence = 0;
+  };
+  std::vector<Hint> hints;  // For each site, the field that last moved its operands.
+  std::vector<uint32_t> feeders;  // And the goal whose flip last brought it nearer.
+  std::unordered_set<uint64_t> outlines;  // The structures from which a site has been pursued, as hashes.
 
   const Bytes* input = nullptr;
   const Trace* trace = nullptr;
   std::coroutine_handle<> waiting;
   uint64_t usual_steps = 0;
+  // In this turn, moving an element moves the later ones alike, which keeps a sequence's order and its differences.
+  bool drags = false;
 };
 
 }  // namespace harnessgen

@@ -17,6 +17,8 @@ class Mutator {
   void Generate(Bytes& bytes, bool uniform = false);
   // A few changes to `sample`, perhaps with parts of `donor`.
   void Mutate(const Sample& sample, const Sample& donor, Bytes& bytes);
+  // One change of structure to `bytes`, which are the sample's. False if it found none to make.
+  bool ChangeJoint(const Sample& sample, const Sample& donor, Bytes& bytes);
   // Gives a pointer a new object, or a union the given member, with random content.
   void Renew(const Sample& sample, uint32_t field, Bytes& bytes);
   void Select(const Sample& sample, uint32_t field, uint32_t member, Bytes& bytes);
@@ -34,7 +36,6 @@ class Mutator {
 
   void ChangeScalar(const Sample& sample, const Sample& donor, Bytes& bytes);
   void ShiftAll(const Sample& sample, uint32_t from, Bytes& bytes);
-  bool ChangeJoint(const Sample& sample, const Sample& donor, Bytes& bytes);
   bool ChangeLink(const Sample& sample, uint32_t field, const Sample& donor, Bytes& bytes);
   bool ChangeElements(const Sample& sample, uint32_t field, const Sample& donor, Bytes& bytes);
   void ChangeText(const Shape& element, ByteView donor);

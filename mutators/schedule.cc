@@ -22,7 +22,9 @@ std::optional<uint32_t> Schedule::ChooseGoal(size_t strategy) {
   for (const uint32_t index : lab_.archive.frontier()) {
     const Goal& goal = lab_.archive.goal(index);
     const double weight = goal.weight * (goal.tainted && goal.distance == 0 ? 0.2 : 1);
-    const double spent = (efforts_[index][strategy].cost + 20) / weight;
+    // Most hazards cannot happen, so they give way sooner than branches do.
+    const double cost = efforts_[index][strategy].cost + 20;
+    const double spent = cost * (lab_.model.sites[goal.site].purpose == Purpose::kHazard ? 1 + cost / 500 : 1) / weight;
     if (spent >= least || !kStrategies[strategy].suits(lab_, goal)) continue;
     least = spent;
     chosen = index;
@@ -41,8 +43,10 @@ Schedule::Choice Schedule::Next() {
     if (!goal) continue;
     for (Ledger& idle : ledgers_) idle.clock = std::max(idle.clock, ledgers_[i].clock);
     if (!kStrategies[i].suits) return {.strategy = i, .allowance = kUndirected};
-    const Effort& effort = efforts_[*goal][i];
-    return {.strategy = i, .turn = {*goal, effort.turns}, .allowance = std::min(100 + 0.7 * effort.cost, 5000.0)};
+    Effort& effort = efforts_[*goal][i];
+    const double distance = lab_.archive.goal(*goal).distance;
+    const bool advancing = distance < 0.95 * std::exchange(effort.distance, distance);
+    return {.strategy = i, .turn = {*goal, effort.turns, advancing}, .allowance = std::min(100 + 0.5 * effort.cost, 2500.0)};
   }
   // The chosen strategies have nothing to aim at until some input reaches an open goal.
   const auto random = std::ranges::find(kStrategies, &RandomSearch, &Strategy::take_turn);

@@ -32,6 +32,7 @@ class Schedule {
   struct Effort {
     float cost = 0;
     uint32_t turns = 0;
+    double distance = kFar;  // When the last turn began.
   };
 
   std::optional<uint32_t> ChooseGoal(size_t strategy);

@@ -27,6 +27,7 @@ Request Search::Ask() {
 void Search::BeginTurn() {
   choice_ = schedule_.Next();
   turn_cost_ = turn_reward_ = 0;
+  turn_distance_ = kFar;
   task_ = kStrategies[choice_.strategy].take_turn(lab_, choice_.turn);
   task_.handle().resume();
 }
@@ -47,6 +48,11 @@ void Search::Tell(const Trace& trace) {
   if (!from_task_) return adopted_.pop_front();
 
   const bool directed = kStrategies[choice_.strategy].suits != nullptr;
+  // A turn that keeps getting nearer goes on.
+  if (const double distance = directed ? lab_.archive.goal(choice_.turn.goal).distance : 0; distance < 0.95 * turn_distance_) {
+    if (turn_distance_ < kFar) choice_.allowance = std::clamp(turn_cost_ + 300, choice_.allowance, 6000.0);
+    turn_distance_ = distance;
+  }
   if (turn_cost_ >= choice_.allowance * (1 + lab_.usual_steps / 1000.0) ||
       (directed && lab_.archive.goal(choice_.turn.goal).met))
     return EndTurn();

@@ -63,7 +63,7 @@ class Search {
   std::deque<Bytes> adopted_;
   Task<bool> task_;
   Schedule::Choice choice_;
-  double turn_cost_ = 0, turn_reward_ = 0;
+  double turn_cost_ = 0, turn_reward_ = 0, turn_distance_ = 0;
 
   Request request_;
   int retries_ = 0;  // Of the current proposal.

@@ -9,11 +9,26 @@ using Verdict = LineSearch::Verdict;
 
 bool Resizable(const Shape& shape) { return shape.extent == Extent::kCounted || shape.extent == Extent::kString; }
 
-Shape CountShape(const Shape& pointer) {
+// Long inputs are slow, so a length goes far only if the condition is about it.
+Shape CountShape(const Shape& pointer, uint32_t now, const Demand& demand) {
   Shape count = IntegerShape(2, false);
   count.low = pointer.min_count;
-  count.high = pointer.max_count;
+  const bool operand = demand.left - now + 1 <= 2 || demand.right - now + 1 <= 2;
+  count.high = operand ? pointer.max_count : std::min(pointer.max_count, 2 * now + 32);
   return count;
+}
+
+// Adds to the later scalars of its shape what `value` adds to one.
+void Drag(const Codec& codec, const Sample& sample, uint32_t index, Ordinal value, Bytes& bytes) {
+  const Shape& shape = codec.shape(sample.fields[index]);
+  const auto alike = [&](uint32_t other) { return sample.fields[other].shape == sample.fields[index].shape; };
+  if (std::ranges::count_if(sample.scalars, alike) < 4) return;  // It is no sequence.
+  const long double change = ToNumber(shape, value) - ToNumber(shape, codec.Value(sample, index));
+  for (const uint32_t later : std::span(std::ranges::upper_bound(sample.scalars, index), sample.scalars.end())) {
+    if (!alike(later)) continue;
+    const Ordinal moved = FromNumber(shape, ToNumber(shape, codec.Value(sample, later)) + change);
+    SetScalar(codec, sample.fields[later], Clamp(shape, moved), bytes);
+  }
 }
 
 bool HasBytes(const Model& model) {
@@ -31,14 +46,17 @@ std::vector<uint32_t> Solver::Variables(const Sample& sample, const Attempt& att
   const long double left = OperandValue(operands, attempt.reading.demand.left),
                     right = OperandValue(operands, attempt.reading.demand.right);
   const bool guided = sample.scalars.size() > 4 || lab_.random.OneIn(2);
-  const int64_t hint = lab_.hints[aim.site] && !lab_.random.OneIn(4) ? lab_.hints[aim.site] : sample.fields.size();
+  // A loop tends to take one element in each round.
+  const auto& [last, occurrence] = lab_.hints[aim.site];
+  const bool counted = aim.occurrence >= 0 && occurrence >= 0;
+  const int64_t hint = last && !lab_.random.OneIn(8) ? int64_t{last} + (counted ? aim.occurrence - occurrence : 0) : sample.fields.size();
   std::vector<uint64_t> ranked;
   const auto add = [&](uint32_t field, long double value, bool length) {
     if (std::ranges::count(locked_, field)) return;
     const bool operand = value == left || value == right || (value >= 128 && value < 256 && value - 256 == left);
+    const bool likely = operand || (length && lab_.codec.shape(sample.fields[field]).extent == Extent::kString) || (counted && field == hint);
     const uint64_t place = length ? 2 : std::min<int64_t>(std::abs(hint - field), 1 << 20);
-    const uint64_t rank =
-        guided ? (uint64_t{!operand && !length} << 24) + 4 * place + lab_.random.Below(8) : lab_.random.Below(1 << 20);
+    const uint64_t rank = guided ? (uint64_t{!likely} << 24) + 4 * place + (place ? lab_.random.Below(8) : 0) : lab_.random.Below(1 << 20);
     ranked.push_back(rank << 32 | field);
   };
   for (const uint32_t field : sample.scalars) {
@@ -72,7 +90,7 @@ Task<bool> Solver::Evaluate(Attempt& attempt, Aim aim, int depth) {
 Task<Verdict> Solver::Move(Attempt& attempt, const Sample& sample, uint32_t index, Aim aim, int depth) {
   const Field& field = sample.fields[index];
   const Shape& shape = lab_.codec.shape(field);
-  const Shape count = shape.scalar() ? Shape{} : CountShape(shape);
+  const Shape count = shape.scalar() ? Shape{} : CountShape(shape, field.count, attempt.reading.demand);
   const Ordinal start = shape.scalar() ? lab_.codec.Value(sample, index) : field.count;
   LineSearch line(shape.scalar() ? shape : count, lab_.model.sites[aim.site].operands, start, attempt.reading,
                   lab_.random);
@@ -83,6 +101,7 @@ Task<Verdict> Solver::Move(Attempt& attempt, const Sample& sample, uint32_t inde
     trial.input = shape.scalar() && attempt.input.size() == sample.bytes.size() ? attempt.input : sample.bytes;
     trial.reading = {};
     if (shape.scalar()) SetScalar(lab_.codec, field, *value, trial.input);
+    if (shape.scalar() && shape.width > 1 && lab_.drags) Drag(lab_.codec, sample, index, *value, trial.input);
     if (shape.scalar() || Resize(lab_.codec, sample, index, *value, trial.input)) {
       if (depth > 0) {
         co_await Evaluate(trial, aim, depth);
@@ -93,7 +112,7 @@ Task<Verdict> Solver::Move(Attempt& attempt, const Sample& sample, uint32_t inde
     if (line.Tell(trial.reading)) std::swap(attempt, trial);
   }
   locked_.pop_back();
-  if (attempt.reading.met() || line.verdict() == Verdict::kRelevant) lab_.hints[aim.site] = index;
+  if (attempt.reading.met() || line.verdict() == Verdict::kRelevant) lab_.hints[aim.site] = {index, aim.occurrence};
   co_return line.verdict();
 }
 
@@ -175,9 +194,10 @@ Task<bool> Solver::Kick(Attempt& attempt, Aim aim, int depth, const std::vector<
   const Shape& shape = lab_.codec.shape(sample.fields[index]);
   const Ordinal old = lab_.codec.Value(sample, index);
   Attempt kicked{sample.bytes};
-  const Ordinal nudged = Clamp(shape, old + lab_.random.Sign() * lab_.random.Between(1, 2));
-  SetScalar(lab_.codec, sample.fields[index], lab_.random.OneIn(2) ? nudged : lab_.mutator.values().Near(shape, old),
-            kicked.input);
+  const Ordinal nudged = Clamp(shape, old + lab_.random.Sign() * Ordinal{lab_.random.AnySize(4)});
+  const Ordinal scaled = Clamp(shape, FromNumber(shape, ToNumber(shape, old) * std::exp2(8 * lab_.random.Fraction() - 4)));
+  const uint64_t choice = lab_.random.Below(4);
+  SetScalar(lab_.codec, sample.fields[index], choice < 2 ? nudged : choice == 2 ? scaled : lab_.mutator.values().Near(shape, old), kicked.input);
   locked_.push_back(index);
   std::vector<uint32_t> others = relevant;
   lab_.random.Shuffle(others);
@@ -191,10 +211,10 @@ Task<bool> Solver::Kick(Attempt& attempt, Aim aim, int depth, const std::vector<
   co_return attempt.reading.met();
 }
 
-Task<bool> Solver::Solve(Attempt& attempt, Aim aim, int depth) {
+Task<bool> Solver::Solve(Attempt& attempt, Aim aim, int depth, int patience) {
   std::vector<uint32_t> relevant;
   if (co_await Descend(attempt, aim, depth, relevant)) co_return true;
-  for (int kicks = relevant.size() > 1 ? 3 * depth : 0; kicks > 0; --kicks) {
+  for (int kicks = relevant.size() > 1 ? 3 * depth + patience : 0; kicks > 0; --kicks) {
     if (co_await Kick(attempt, aim, depth, relevant)) co_return true;
   }
   co_return false;

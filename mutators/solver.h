@@ -20,8 +20,8 @@ class Solver {
   Solver(Lab& lab, Route& route) : lab_(lab), route_(route) {}
 
   // Improves `attempt`, with repairs nested up to `depth`. If it returns true, the aim is met and the lab's trace
-  // is the attempt's.
-  Task<bool> Solve(Attempt& attempt, Aim aim, int depth);
+  // is the attempt's. `patience` adds to its tries at leaving a local optimum.
+  Task<bool> Solve(Attempt& attempt, Aim aim, int depth, int patience = 0);
 
   // Runs `attempt.input` and reads it. If it does not reach the aim's site, and `depth` allows, it is repaired.
   Task<bool> Evaluate(Attempt& attempt, Aim aim, int depth);

@@ -19,7 +19,7 @@ bool CanFlip(const Site& site) {
 }
 
 // An event before `end` to flip: rather a value than a branch, a late one, and towards the harder outcome.
-std::optional<uint32_t> ChooseFlip(Lab& lab, const Trace& trace, uint32_t end, const std::vector<uint32_t>& barren) {
+std::optional<uint32_t> ChooseFlip(Lab& lab, const Trace& trace, uint32_t end, uint32_t fruitful, const std::vector<uint32_t>& barren) {
   std::optional<uint32_t> chosen;
   double total = 0;
   for (uint32_t i = 0; i < end; ++i) {
@@ -27,7 +27,7 @@ std::optional<uint32_t> ChooseFlip(Lab& lab, const Trace& trace, uint32_t end, c
     const Site& site = lab.model.sites[event.site];
     if (!CanFlip(site)) continue;
     const double failures = static_cast<double>(std::ranges::count(barren, site.first_goal + event.outcome));
-    const double weight = (site.purpose == Purpose::kValue ? 3 : 1) *
+    const double weight = (site.purpose == Purpose::kValue ? 3 : 1) * (site.first_goal + event.outcome == fruitful ? 8 : 1) *
                           (IsHarder(lab, event.site, !event.outcome) ? 4 : 1) * (1 + 2.0 * i / end) /
                           trace.hits[site.first_goal + event.outcome] / (1 + 8 * failures * failures);
     total += weight;
@@ -56,7 +56,7 @@ Task<bool> FlipFeeders(Lab& lab, Route& route, Solver& solver, Attempt& attempt,
     const Trace& trace = co_await lab.Run(attempt.input);
     attempt.reading = route.Read(trace, aim);
     if (attempt.reading.state != Reading::kMissed) co_return attempt.reading.met();
-    const std::optional<uint32_t> position = ChooseFlip(lab, trace, attempt.reading.position, barren);
+    const std::optional<uint32_t> position = ChooseFlip(lab, trace, attempt.reading.position, lab.feeders[aim.site], barren);
     if (!position) co_return false;
     const Event event = trace.log[*position];
     Obstacle flip = route.Flip(trace, *position, !event.outcome);
@@ -75,8 +75,14 @@ Task<bool> FlipFeeders(Lab& lab, Route& route, Solver& solver, Attempt& attempt,
       trial.reading = {};
     }
     const bool better = trial.reading.Beats(attempt.reading);
-    if (better) idle = 0;
-    if (!better) barren.push_back(lab.model.sites[event.site].first_goal + event.outcome);
+    const uint32_t flipped = lab.model.sites[event.site].first_goal + event.outcome;
+    if (better) {
+      idle = 0;
+      lab.feeders[aim.site] = flipped;
+      std::erase(barren, flipped);
+    } else {
+      barren.push_back(flipped);
+    }
     if (better || (!attempt.reading.Beats(trial.reading) && (harder || lab.random.OneIn(4))))
       attempt = std::move(trial);
     if (attempt.reading.met()) co_return true;
@@ -86,17 +92,50 @@ Task<bool> FlipFeeders(Lab& lab, Route& route, Solver& solver, Attempt& attempt,
 
 Task<bool> Attain(Lab& lab, Route& route, Attempt& attempt, Aim aim, int patience) {
   Solver solver(lab, route);
-  if (co_await solver.Solve(attempt, aim, kDepth)) co_return true;
+  if (co_await solver.Solve(attempt, aim, kDepth, attempt.reading.distance() < 256 ? 0 : 4 * (patience - 4))) co_return true;
   // A large distance is a number that the solver could not move; a small one may be a flag or a count.
   const bool countable = lab.model.sites[aim.site].operands != Operands::kReal && attempt.reading.distance() < 256;
   co_return co_await FlipFeeders(lab, route, solver, attempt, aim, countable ? patience : patience / 4);
 }
 
-// From a random input, solves one obstacle after another until the aim's site is reached again.
-Task<bool> Restart(Pursuit& pursuit, int patience) {
+// Equal for two inputs that differ only in their numbers.
+uint64_t Outline(const Sample& sample, uint64_t hash) {
+  for (const uint32_t joint : sample.joints) {
+    const Field& field = sample.fields[joint];
+    hash = (hash ^ (uint64_t{field.count} << 32 | static_cast<uint32_t>(field.target))) * 0x9e3779b97f4a7c15 + (hash >> 29);
+  }
+  return hash;
+}
+
+// Of a few structures near the input's that have not been tried, takes the one that stays on the route the longest.
+Task<bool> Reshape(Pursuit& pursuit) {
+  constexpr int kCandidates = 64;
+  Lab& lab = pursuit.lab;
+  const Sample sample = lab.codec.Parse(pursuit.attempt.input);
+  uint32_t least = UINT32_MAX;
+  Bytes input;
+  Sample changed;
+  lab.outlines.insert(Outline(sample, pursuit.aim.site));
+  const bool linked = std::ranges::any_of(sample.joints, [&](uint32_t joint) { return !lab.codec.shape(sample.fields[joint]).counted(); });
+  for (int i = 0; i < kCandidates && linked; ++i) {
+    input = sample.bytes;
+    if (!lab.mutator.ChangeJoint(sample, sample, input)) continue;
+    lab.codec.Parse(input, changed);
+    if (lab.outlines.contains(Outline(changed, pursuit.aim.site))) continue;
+    const Trace& trace = co_await lab.Run(input);
+    const std::vector<Obstacle> obstacles = pursuit.route.Obstacles(trace);
+    if (!pursuit.route.Read(trace, pursuit.aim).lost() || obstacles.empty() || obstacles[0].remaining >= least) continue;
+    least = obstacles[0].remaining;
+    pursuit.attempt.input = input;
+  }
+  lab.outlines.insert(Outline(lab.codec.Parse(pursuit.attempt.input), pursuit.aim.site));
+  co_return least < UINT32_MAX;
+}
+
+// Solves one obstacle after another until the aim's site is reached again.
+Task<bool> Regain(Pursuit& pursuit, int patience) {
   Lab& lab = pursuit.lab;
   Attempt& attempt = pursuit.attempt;
-  lab.mutator.Generate(attempt.input);
   co_await lab.Run(attempt.input);
   for (int solved = 0; solved < 48; ++solved) {
     attempt.reading = pursuit.route.Read(*lab.trace, pursuit.aim);
@@ -116,7 +155,16 @@ Task<bool> Avm(Lab& lab, Turn turn) {
   Pursuit pursuit(lab, turn);
   const int patience = 4 + static_cast<int>(turn.earlier);
   if (!co_await pursuit.Begin()) co_return false;
-  if (pursuit.WantsRestart() && !co_await Restart(pursuit, patience)) co_return false;
+  if (pursuit.WantsRestart()) {
+    lab.mutator.Generate(pursuit.attempt.input);
+    if (!co_await Regain(pursuit, patience)) co_return false;
+  } else if (turn.earlier >= 2 && !turn.advancing && lab.random.OneIn(2)) {
+    // No change to a number may do, and every change of structure breaks what was solved on the way.
+    for (const Attempt start = pursuit.attempt; co_await Reshape(pursuit);) {
+      if (!co_await Regain(pursuit, std::min(patience, 6))) pursuit.attempt = start;
+      if (pursuit.attempt.reading.met() || pursuit.attempt.reading.Beats(start.reading) || lab.random.OneIn(8)) break;
+    }
+  }
   co_return pursuit.attempt.reading.met() ||
       co_await Attain(lab, pursuit.route, pursuit.attempt, pursuit.aim, patience);
 }

@@ -42,7 +42,7 @@ class Walk {
     std::vector<uint32_t> variables = sample_.scalars;
     lab_.random.Shuffle(variables);
     std::ranges::partition(variables, [&](uint32_t field) { return shape(field).kind == Kind::kReal; });
-    if (const auto hint = std::ranges::find(variables, lab_.hints[site_]);
+    if (const auto hint = std::ranges::find(variables, lab_.hints[site_].field);
         hint != variables.end() && variables.size() > 8) {
       std::swap(*hint, variables.front());
     }
@@ -62,7 +62,7 @@ class Walk {
         variables.erase(variables.begin() + i);
         continue;
       }
-      lab_.hints[site_] = field;
+      lab_.hints[site_].field = field;
       const bool arrived = search.crossed() || sighting_.residual == 0;
       if (!arrived) stalls += !(search.best().distance() < before / 2);
       // Another variable may take finer steps, and so come closer from here.

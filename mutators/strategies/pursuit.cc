@@ -5,8 +5,9 @@ namespace harnessgen {
 Task<bool> Pursuit::Begin() {
   const Goal& goal = lab.archive.goal(turn_.goal);
   aim = {.site = goal.site, .outcome = goal.outcome};
+  lab.drags = turn_.earlier > 0 && lab.random.OneIn(2);
   const Entry* start = &goal.closest;
-  if (turn_.earlier > 0 && !lab.random.OneIn(3)) {
+  if (turn_.earlier > 0 && !turn_.advancing && !lab.random.OneIn(3)) {
     const Site& site = lab.model.sites[goal.site];
     const Goal& sibling = lab.archive.goal(site.first_goal + lab.random.Below(site.outcomes()));
     if (!goal.other.input.empty()) start = &goal.other;

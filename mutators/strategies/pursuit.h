@@ -13,7 +13,7 @@ class Pursuit {
   // Runs a start, which is the closest input at first and later some other, and learns the route from it.
   Task<bool> Begin();
   // Whether this turn should leave that start for a random input, and regain the route from there.
-  bool WantsRestart() { return turn_.earlier >= 2 && lab.random.OneIn(3); }
+  bool WantsRestart() { return turn_.earlier >= 2 && !turn_.advancing && lab.random.OneIn(3); }
 
   Lab& lab;
   Route route;

@@ -13,6 +13,7 @@ namespace harnessgen {
 struct Turn {
   uint32_t goal = 0;     // For a directed strategy: the open goal to pursue.
   uint32_t earlier = 0;  // The turns that this strategy has had at that goal.
+  bool advancing = false;  // The goal has come clearly nearer since the last of them began.
 };
 
 struct Strategy {
@@ -37,9 +38,9 @@ bool SuitsPointerRules(const Lab& lab, const Goal& goal);
 
 inline constexpr auto kStrategies = std::to_array<Strategy>({
     {"boundary", Boundary, SuitsBoundary, 1.5},
-    {"typed", TypedMutation, nullptr, 0.25},
-    {"avm", Avm, SuitsAll, 0.38},
-    {"hill", HillClimbing, SuitsAll, 0.27},
+    {"typed", TypedMutation, nullptr, 0.2},
+    {"avm", Avm, SuitsAll, 0.5},
+    {"hill", HillClimbing, SuitsAll, 0.2},
     {"pointers", PointerRules, SuitsPointerRules, 0.05},
     {"random", RandomSearch, nullptr, 0.02},
     {"engine", EngineMutation, nullptr, 0.03},

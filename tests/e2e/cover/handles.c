@@ -1,7 +1,7 @@
 // RUN: cover -f stack_top_two -f stack_join --budget 5000x
 // OUTPUT: stack +made by stack_new, changed by stack_push
 // OUTPUT: \n8 of 8 branch outcomes
-// THEN: grep -q 'stack_push(stack, ' harnessgen-out/tests/stack_top_two_test.c
+// THEN: grep -q 'stack_push(stack_1, ' harnessgen-out/tests/stack_top_two_test.c
 // THEN: cc -fsanitize=address harnessgen-out/tests/stack_top_two_test.c -o test && ./test
 #include <stdlib.h>
 

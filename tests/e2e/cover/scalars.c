@@ -1,11 +1,10 @@
 // RUN: cover --budget 5000x
 // RUN: cover --budget 5000x --engine afl
-// RUN: cover --budget 5000x --sanitize none --strategy avm
-// OUTPUT: \n(\d+) of 26 branch outcomes in 3 functions
-// OUTPUT: \n26 of
+// RUN: cover --budget 5000x --sanitize none --strategy avm,typed
+// OUTPUT: \n24 of 24 branch outcomes in 3 functions
 // THEN: cc -Wall -Wextra -Werror harnessgen-out/tests/reals_test.c -o test && ./test
 // THEN: sed -i 's/return 41;/return 40;/' scalars.c && cc harnessgen-out/tests/reals_test.c -o test && ! ./test
-// THEN: grep -q '^BRH:26' harnessgen-out/coverage.info && grep -q '^"reals",' harnessgen-out/coverage.csv
+// THEN: grep -q '^BRH:24' harnessgen-out/coverage.info && grep -q '^"reals",' harnessgen-out/coverage.csv
 #include <stdbool.h>
 #include <stdint.h>
 

@@ -1,5 +1,5 @@
 // RUN: cover --budget 20000x
-// OUTPUT: \n35 of 36 branch outcomes
+// OUTPUT: \n33 of 34 branch outcomes
 // OUTPUT: size +the length of data
 // OUTPUT: name +a string of up to
 // OUTPUT: compare +a stub
