@@ -102,7 +102,9 @@ Bytes Neighbour(const Codec& codec, const Sample& sample, int64_t ulps, Random& 
     const Shape& shape = codec.shape(sample.fields[field]);
     const Ordinal value = codec.Value(sample, field);
     if (shape.kind != Kind::kReal || ToNumber(shape, value) == 0) continue;
-    SetScalar(codec, sample.fields[field], Clamp(shape, value + random.Between(-ulps, ulps)), bytes);
+    const Ordinal step = random.Between(-ulps, ulps);
+    SetScalar(codec, sample.fields[field], Clamp(shape, Allows(shape, value + step) ? value + step : value - step),
+              bytes);
   }
   return bytes;
 }
@@ -116,8 +118,10 @@ Width MeasureWidth(Codec& codec, ByteView input, const FlipTest& test, Random& r
   Width width;
   for (int64_t ulps = 1; ulps <= int64_t{1} << (doubles ? 52 : 22); ulps *= ulps < 256 ? 4 : 16) {
     int flips = 0;
-    for (int i = 0; i < kNeighbours && flips < kEnough; ++i)
-      flips += test(Neighbour(codec, sample, ulps, random)).flips;
+    for (int i = 0; i < kNeighbours && flips < kEnough; ++i) {
+      const Bytes neighbour = Neighbour(codec, sample, ulps, random);
+      flips += neighbour != sample.bytes && test(neighbour).flips;
+    }
     if (flips < kEnough) break;
     width.ulps = ulps;
   }

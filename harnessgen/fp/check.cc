@@ -14,9 +14,9 @@ namespace {
 
 // A request's subjects, compiled.
 struct Prepared {
-  explicit Prepared(const Request& request)
+  Prepared(const Request& request, bool prunes)
       : pairs(ChoosePairs(request)),
-        workshop(request),
+        workshop(request, pairs[0], prunes),
         subjects(ChooseSubjects(request, pairs, workshop.readings())),
         sites(subjects),
         linking(workshop.CompilePairs(subjects, sites)) {}
@@ -31,7 +31,21 @@ struct Prepared {
   std::vector<Subject> subjects;
   const Sites sites;
   const campaign::Linking linking;
+  fs::path harness;  // For libFuzzer. It also runs single inputs.
 };
+
+// A source that was dropped may yet hold a variable or a virtual function that is needed, and the linker tells.
+std::unique_ptr<Prepared> Prepare(const Request& request) {
+  for (bool prunes = request.options.changed.empty();; prunes = false) {
+    auto prepared = std::make_unique<Prepared>(request, prunes);
+    try {
+      prepared->harness = prepared->Link(campaign::Engine::kLibFuzzer);
+      return prepared;
+    } catch (const campaign::MissingSymbols&) {
+      if (!prepared->workshop.readings().pruned()) throw;
+    }
+  }
+}
 
 Report ComparePrograms(const Request& request) {
   const campaign::Options& options = request.options;
@@ -52,38 +66,36 @@ Report ComparePrograms(const Request& request) {
 Report Check(const Request& request) {
   const campaign::Options& options = request.options;
   if (!options.files.empty() && std::ranges::all_of(options.files, IsProgram)) return ComparePrograms(request);
-  Prepared prepared(request);
-  const fs::path searcher = prepared.Link(options.engine());
-  const fs::path server =
-      options.engine() == campaign::Engine::kLibFuzzer ? searcher : prepared.Link(campaign::Engine::kLibFuzzer);
+  const std::unique_ptr<Prepared> prepared = Prepare(request);
+  const bool afl = options.engine() == campaign::Engine::kAfl;
+  const fs::path searcher = afl ? prepared->Link(campaign::Engine::kAfl) : prepared->harness;
   DeferInterrupts();
 
-  std::vector<Examined> results(prepared.subjects.size());
+  std::vector<Examined> results(prepared->subjects.size());
   std::vector<Flip*> flips;
   {
     ProgressLine progress;
     ParallelFor(results.size(), options.threads(), [&](size_t index) {
-      const Subject& subject = *(results[index].subject = &prepared.subjects[index]);
-      if (!subject.searchable()) return;
+      const Subject& subject = *(results[index].subject = &prepared->subjects[index]);
+      if (!subject.searchable() || Interrupted()) return;
       campaign::Options own = options;
-      if (own.budget.empty() && prepared.sites.ConditionsOf(subject).empty()) own.budget = "2000x";
+      if (own.budget.empty() && prepared->sites.ConditionsOf(subject).empty()) own.budget = "2000x";
       results[index].outcome =
-          campaign::RunSearch(prepared.workshop.LaunchOf(searcher, subject.spec.id), subject.spec, own, {&progress});
-      Examine(prepared.workshop, server, prepared.sites, results[index]);
+          campaign::RunSearch(prepared->workshop.LaunchOf(searcher, subject.spec.id), subject.spec, own, {&progress});
+      Examine(prepared->workshop, prepared->harness, prepared->sites, results[index]);
     });
-    for (Examined& examined : results) {
-      for (Flip& flip : examined.flips) flips.push_back(&flip);
-    }
-    Explain(prepared.workshop, server, flips);
+    flips = DistinctFlips(results);
+    Explain(prepared->workshop, prepared->harness, flips);
   }
   return {.check = "fp",
-          .targets = Summarize(results, prepared.sites),
-          .findings = SaveFindings(flips, prepared.sites, prepared.workshop)};
+          .targets = Summarize(results, prepared->sites),
+          .findings = SaveFindings(flips, prepared->sites, prepared->workshop)};
 }
 
 int Emit(const Request& request) {
   const FolderLock lock(request.options.output);
-  Prepared prepared(request);
+  const std::unique_ptr<Prepared> owner = Prepare(request);
+  Prepared& prepared = *owner;
   std::vector<Spec> specs;
   for (const Subject& subject : prepared.subjects) {
     if (!subject.searchable()) {
@@ -114,14 +126,13 @@ int Replay(const SavedFinding& saved) {
   request.options.functions = {saved.finding.target};
   request.options.output = output.path();
   if (const std::string pair = saved.recipe.at("pair"); !pair.empty()) request.pairs = {pair};
-  Prepared prepared(request);
-  const fs::path binary = prepared.Link(campaign::Engine::kLibFuzzer);
+  const std::unique_ptr<Prepared> prepared = Prepare(request);
   // Of overloads it is the one that is still in its place; if none is, any of them may be.
   const auto in_place = [&](const Subject& subject) {
     return subject.spec.signature().place.text() == saved.recipe.value("place", "");
   };
-  const bool moved = std::ranges::none_of(prepared.subjects, in_place);
-  for (const Subject& subject : prepared.subjects) {
+  const bool moved = std::ranges::none_of(prepared->subjects, in_place);
+  for (const Subject& subject : prepared->subjects) {
     if (!subject.searchable() || (!moved && !in_place(subject))) continue;
     Examined examined{.subject = &subject};
     if (Fingerprint(EncodingSignature(subject.spec.model)) == saved.recipe.value("encoding", "")) {
@@ -129,10 +140,10 @@ int Replay(const SavedFinding& saved) {
       examined.outcome.failures = {{.input = {input.begin(), input.end()}}};
     } else {
       fmt::print("The inputs of {} have changed, so the saved one does not fit. Searching again.\n", subject.spec.name);
-      examined.outcome =
-          campaign::RunSearch(prepared.workshop.LaunchOf(binary, subject.spec.id), subject.spec, request.options);
+      examined.outcome = campaign::RunSearch(prepared->workshop.LaunchOf(prepared->harness, subject.spec.id),
+                                             subject.spec, request.options);
     }
-    Examine(prepared.workshop, binary, prepared.sites, examined, false);
+    Examine(prepared->workshop, prepared->harness, prepared->sites, examined, false);
     for (const Flip& flip : examined.flips) {
       fmt::print("{} still flips, and {}:\n", ShowInput(subject, flip.input), ShowConsequence(flip));
       for (const int build : {0, 1})

@@ -1,19 +1,13 @@
 #include "harnessgen/fp/findings.h"
 
+#include <fmt/ranges.h>
+
 #include "harnessgen/fp/reproducer.h"
 #include "harnessgen/fp/wording.h"
 #include "harnessgen/report/saved_finding.h"
 
 namespace harnessgen::fp {
 namespace {
-
-std::string DecisionOf(const Flip& flip, const Sites& sites, int build) {
-  const Decision& decision = flip.encounter.decisions[build];
-  const std::string shown = ShowDecision(sites.all()[decision.site], decision);
-  // The operands that the probes saw are not those that the plain build had.
-  return flip.encounter.inferred && decision.kind == Decision::Kind::kComparison ? (decision.outcome ? "true" : "false")
-                                                                                 : shown;
-}
 
 Json ToJson(const Flip& flip) {
   constexpr std::array kConsequences = {"none", "jump", "discrete", "not-finite", "crash", "hang"};
@@ -26,6 +20,8 @@ Json ToJson(const Flip& flip) {
                {"share_of_inputs", flip.width.share},
                {"right_build", flip.right ? Json(*flip.right + 1) : Json()},
                {"remedy", flip.remedy},
+               {"after_overflow", flip.overflowed},
+               {"callers", flip.callers},
                {"found_at", flip.executions}};
   for (const int build : {0, 1}) {
     const Decision& decision = flip.encounter.decisions[build];
@@ -56,12 +52,15 @@ Finding Describe(const Flip& flip, const Sites& sites) {
   if (!flip.plot.is_null()) finding.extra["plot"] = flip.plot;
   for (const int build : {0, 1}) {
     finding.details.emplace_back(fmt::format("build {}", build + 1), subject.sides[build].build.label());
-    const std::string decision = DecisionOf(flip, sites, build);
+    const std::string decision = ShowDecision(sites.all()[flip.condition], flip.encounter, build);
     finding.details.emplace_back("", fmt::format("{}{}{}", decision, decision.empty() ? "" : ", and ",
                                                  ShowEffect(flip.seen[build], flip.difference)));
   }
   finding.details.insert(finding.details.end(),
                          {{"unstable", ShowWidth(flip.width)}, {"right", flip.verdict}, {"remedy", flip.remedy}});
+  if (!flip.callers.empty()) finding.details.emplace_back("through", fmt::format("{}", fmt::join(flip.callers, ", ")));
+  if (flip.overflowed)
+    finding.details.emplace_back("caution", "found only after a signed integer overflow; see if the input is valid");
   std::erase_if(finding.details, [](const auto& detail) { return detail.second.empty(); });
   return finding;
 }

@@ -9,6 +9,16 @@ namespace {
 
 using enum Encounter::Verdict;
 
+void Note(Flip& flip, const Encounter& encounter, const Observation& observation) {
+  flip.encounter = encounter;
+  flip.difference = observation.difference;
+  flip.overflowed = observation.overflowed;
+}
+
+bool Calls(const Flip& caller, const Flip& callee) {
+  return std::ranges::count(caller.subject->spec.reach, callee.subject->spec.signature().key, &Function::key) > 0;
+}
+
 class Examiner {
  public:
   Examiner(const Workshop& workshop, const fs::path& binary, const Sites& sites, Examined& examined)
@@ -28,9 +38,12 @@ class Examiner {
     }
     for (auto& [condition, flip] : flips) {
       if (refines) Refine(flip);
-      if (!Confirm(flip)) continue;
-      if (refines) flip.plot = PlotAround(flip, sites_, [&](ByteView input) { return Observe(input); });
-      examined_.flips.push_back(std::move(flip));
+      if (Confirm(flip)) {
+        if (refines) flip.plot = PlotAround(flip, sites_, [&](ByteView input) { return Observe(input, false); });
+        examined_.flips.push_back(std::move(flip));
+      } else if (condition != sites_.result_site()) {
+        examined_.nearest.emplace(condition, flip.encounter);
+      }
     }
     for (const auto& [goal, input] : examined_.outcome.closest) {
       const std::optional<uint32_t> site = sites_.Flipped(goal);
@@ -45,9 +58,9 @@ class Examiner {
 
  private:
   // Null if the builds could not be compared.
-  const Observation* Observe(ByteView input) {
+  const Observation* Observe(ByteView input, bool patient = true) {
     Ending ending = executor_.Run(input, Search::kUsualSteps, true).ending;
-    if (ending == Ending::kSlow) ending = executor_.Run(input, Search::kLongSteps, true).ending;
+    if (ending == Ending::kSlow && patient) ending = executor_.Run(input, Search::kLongSteps, true).ending;
     return ending == Ending::kReturned ? &Observation::In(executor_.aftermath()) : nullptr;
   }
 
@@ -64,18 +77,21 @@ class Examiner {
   void Collect(const campaign::Failure& failure, std::map<uint32_t, Flip>& flips) {
     const Observation* observation = Observe(failure.input);
     if (!observation || observation->difference.consequence == Consequence::kNone) {
+      if (ConsequenceIn(failure.cause) == Consequence::kHang) return;  // It was only slow.
       return Doubt(failure.input, "differed once and not again; the function may depend on more than its input");
     }
     for (const Encounter& encounter : observation->encounters()) {
       if (encounter.verdict != kMatters) continue;
       const uint32_t condition = sites_.condition(encounter.decisions[0].site);
-      Flip found{examined_.subject,  condition, failure.input,          {},
-                 failure.executions, encounter, observation->difference};
-      const auto [known, added] = flips.try_emplace(condition, found);
-      Flip& flip = known->second;
-      if (!added && Outranks(found, flip)) {
-        std::tie(flip.encounter, flip.difference) = std::tie(found.encounter, found.difference);
-        flip.input = found.input;
+      Flip found{.subject = examined_.subject,
+                 .condition = condition,
+                 .input = failure.input,
+                 .executions = failure.executions};
+      Note(found, encounter, *observation);
+      Flip& flip = flips.try_emplace(condition, found).first->second;
+      if (Outranks(found, flip)) {
+        Note(flip, encounter, *observation);
+        flip.input = failure.input;
       }
       flip.others.push_back(failure.input);
     }
@@ -83,21 +99,23 @@ class Examiner {
 
   void Refine(Flip& flip) {
     const Difference least = flip.difference;
+    const bool slow = !Observe(flip.input, false);
     bool keeps = true;
     const FlipTest test = [&](ByteView input) -> Tried {
-      const Observation* observation = Observe(input);
+      const Observation* observation = Interrupted() ? nullptr : Observe(input, slow && keeps);
       const Encounter* encounter = Find(observation, flip.condition);
       if (!encounter) return {};
       const Difference& difference = observation->difference;
       const bool as_serious = difference.consequence >= least.consequence &&
                               (difference.consequence != Consequence::kJump || difference.size >= least.size / 8);
-      const bool flips = encounter->verdict == kMatters && (as_serious || !keeps);
-      if (flips && keeps) std::tie(flip.encounter, flip.difference) = std::tie(*encounter, difference);
+      const bool flips =
+          encounter->verdict == kMatters && observation->overflowed <= flip.overflowed && (as_serious || !keeps);
+      if (flips && keeps) Note(flip, *encounter, *observation);
       return {flips, Sight(sites_.all()[encounter->decisions[0].site], ToEvent(encounter->decisions[0]))};
     };
-    constexpr size_t kTries = 600, kTriesOfAHang = 60;
-    flip.input =
-        Roundest(codec_, flip.input, test, least.consequence == Consequence::kHang ? kTriesOfAHang : kTries, random_);
+    constexpr size_t kTries = 600, kSlowTries = 60;
+    const size_t tries = slow || least.consequence == Consequence::kHang ? kSlowTries : kTries;
+    flip.input = Roundest(codec_, flip.input, test, tries, random_);
     keeps = false;
     flip.width = MeasureWidth(codec_, flip.input, test, random_);
   }
@@ -123,7 +141,8 @@ class Examiner {
     }
     // A decision on reals is narrow. Something else is at work if the results differ all around.
     constexpr uint64_t kWide = 1 << 16;
-    if (flip.condition == sites_.result_site() && flip.width.ulps >= kWide) {
+    const bool has_reals = Neighbour(codec_, codec_.Parse(flip.input), kWide, random_) != flip.input;
+    if (flip.condition == sites_.result_site() && (flip.width.ulps >= kWide || !has_reals)) {
       Doubt(flip.input,
             "gives different results with no decision on a real to explain it, as after undefined behaviour");
       return false;
@@ -161,13 +180,37 @@ Seen Soloist::Run(ByteView input, bool patient) {
 bool Outranks(const Flip& first, const Flip& second) {
   const auto rank = [](const Flip& flip) {
     const bool jump = flip.difference.consequence == Consequence::kJump;
-    return std::tuple(flip.difference.consequence, jump ? std::floor(std::log10(flip.difference.size)) : 0, flip.width);
+    return std::tuple(!flip.overflowed, flip.difference.consequence,
+                      jump ? std::floor(std::log10(flip.difference.size)) : 0, flip.width);
   };
   return rank(first) > rank(second);
 }
 
 void Examine(const Workshop& workshop, const fs::path& binary, const Sites& sites, Examined& examined, bool refines) {
   Examiner(workshop, binary, sites, examined).Run(refines);
+}
+
+std::vector<Flip*> DistinctFlips(std::vector<Examined>& results) {
+  std::vector<Flip*> flips, distinct;
+  for (Examined& examined : results) {
+    for (Flip& flip : examined.flips) flips.push_back(&flip);
+  }
+  // A callee reaches fewer functions than its caller, and so comes first.
+  std::ranges::sort(flips, {},
+                    [](const Flip* x) { return std::tuple(x->subject->spec.reach.size(), x->subject, x->condition); });
+  const auto gravity = [](const Flip* flip) { return std::pair(!flip->overflowed, flip->difference.consequence); };
+  for (Flip* flip : flips) {
+    const auto callee = std::ranges::find_if(distinct, [&](const Flip* other) {
+      return other->condition == flip->condition && other->subject->pair == flip->subject->pair &&
+             gravity(other) >= gravity(flip) && Calls(*flip, *other);
+    });
+    if (callee == distinct.end()) {
+      distinct.push_back(flip);
+    } else {
+      (*callee)->callers.push_back(flip->subject->spec.name);
+    }
+  }
+  return distinct;
 }
 
 }  // namespace harnessgen::fp

@@ -39,9 +39,12 @@ struct Flip {
   uint64_t executions = 0;    // When the search first had one.
   Encounter encounter;
   Difference difference;
+  bool overflowed = false;  // A signed integer overflows on the way.
   Width width;
   std::array<Seen, 2> seen;
   Json plot;
+
+  Words callers;  // Other targets that flip it by calling this one.
 
   // Set by Explain.
   std::optional<int> right;  // The build that agrees with one in long double.
@@ -49,7 +52,8 @@ struct Flip {
   std::string remedy;        // The smallest change of flags that removes the flip.
 };
 
-// The more serious comes first: by consequence, then by the order of magnitude of a jump, then by width.
+// The more serious comes first: by consequence, then by the order of magnitude of a jump, then by width. Those
+// after an overflow come last.
 bool Outranks(const Flip& first, const Flip& second);
 
 // All that became of one subject.
@@ -65,5 +69,8 @@ struct Examined {
 // Without `refines`, the inputs stay as they are and nothing is measured.
 void Examine(const Workshop& workshop, const fs::path& binary, const Sites& sites, Examined& examined,
              bool refines = true);
+
+// Leaves out the flips that a target has only from another that it calls.
+std::vector<Flip*> DistinctFlips(std::vector<Examined>& results);
 
 }  // namespace harnessgen::fp

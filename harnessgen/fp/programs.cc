@@ -116,36 +116,44 @@ class Explorer {
     return executions >= kUsual || std::ranges::count(cases, false, &Case::from_rounding) >= kEnough;
   }
 
-  std::array<Exit, 2> Try(const Words& words) {
-    ++executions;
+  Case Compare(const Words& words) {
     Case tried{words, {runner_.Run(0, words), runner_.Run(1, words)}};
     tried.consequence = Differ(tried.exits[0], tried.exits[1]);
+    return tried;
+  }
+
+  std::array<Exit, 2> Try(const Words& words) {
+    ++executions;
+    const Case tried = Compare(words);
     if (tried.consequence == Consequence::kNone) {
       last_digits += tried.exits[0].out != tried.exits[1].out;
-    } else if (std::ranges::find(cases, words, &Case::words) == cases.end()) {
-      tried.from_rounding = FromRounding(tried);
-      cases.push_back(tried);
+    } else {
+      Add(tried);
     }
     return tried.exits;
   }
 
-  // The programs agree on the nearest floats, and one of them gives that same result for all that rounds to those.
-  bool FromRounding(const Case& tried) {
+  // A case comes from the rounding of its input if the programs agree on the nearest floats, and one of them gives
+  // that same result for all that rounds to those. If they differ on those floats too, that is the better case.
+  void Add(Case tried) {
     Numbers nearest, edge;
-    bool exact = true;
     for (const std::string& word : tried.words) {
       const long double number = ParseNumber(word);
       const auto rounded = static_cast<float>(number);
       const double next = std::nextafter(rounded, number > rounded ? INFINITY : -INFINITY);
-      exact &= rounded == number;
       nearest.push_back(rounded);
       edge.push_back(rounded == number ? rounded : rounded + 0.499 * (next - rounded));
     }
-    if (exact) return false;
-    const Exit agreed = runner_.Run(0, Spell(nearest));
-    if (Differ(agreed, runner_.Run(1, Spell(nearest))) != Consequence::kNone) return false;
-    const int rounds = Differ(agreed, tried.exits[0]) == Consequence::kNone ? 0 : 1;
-    return Differ(agreed, runner_.Run(rounds, Spell(edge))) == Consequence::kNone;
+    if (nearest != edge && std::ranges::all_of(nearest, [](double x) { return std::isfinite(x); })) {
+      const Case floats = Compare(Spell(nearest));
+      if (floats.consequence == Consequence::kNone) {
+        const int rounds = Differ(floats.exits[0], tried.exits[0]) == Consequence::kNone ? 0 : 1;
+        tried.from_rounding = Differ(floats.exits[0], runner_.Run(rounds, Spell(edge))) == Consequence::kNone;
+      } else {
+        tried = floats;
+      }
+    }
+    if (std::ranges::find(cases, tried.words, &Case::words) == cases.end()) cases.push_back(tried);
   }
 
   // Each value by less than a float can tell, and then by the least that it can.

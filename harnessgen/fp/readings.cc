@@ -27,12 +27,50 @@ Words NamesOf(const std::vector<Spec>& specs) {
   return names;
 }
 
+// A unit with no function of its own holds data, and one with a constructor runs without being called.
+void MarkNeeded(const Reading& reading, std::vector<bool>& needed) {
+  const Program& program = reading.program;
+  std::vector<bool> has_functions(program.units.size());
+  for (const Function& function : program.functions) {
+    if (!function.in_header) has_functions[function.unit] = true;
+  }
+  for (size_t i = 0; i < program.units.size(); ++i) {
+    const Unit& unit = program.units[i];
+    const bool constructs = unit.probed.find("constructor") != std::string::npos ||
+                            (unit.source.is_cxx && std::ranges::any_of(unit.globals, &Global::initialised));
+    if (!has_functions[i] || constructs || unit.includes_annotations) needed[i] = true;
+  }
+  for (const Spec& spec : reading.specs) {
+    if (spec.unit) needed[spec.unit - program.units.data()] = true;
+    for (const Function* function : spec.reach) needed[function->unit] = true;
+  }
+}
+
 }  // namespace
 
 bool IsPreprocessorFlag(const std::string& flag) {
   static const RE2 kCodeOnly(
       "-O.*|-g.*|-W.*|-w|-m.*|-f.*(math|fp-|float-store|excess-precision|vectorize|signed-zeros|lto).*");
   return !RE2::FullMatch(flag, kCodeOnly);
+}
+
+Readings::Readings(const Request& request, const Pair& pair, bool prunes, fs::path folder)
+    : request_(request), inputs_(request.options.inputs()), folder_(std::move(folder)) {
+  ReadSideBySide(pair.builds[0], pair.builds[1]);
+  if (prunes) Prune();
+  if (pruned_) ReadSideBySide(pair.builds[0], pair.builds[1]);
+}
+
+void Readings::Prune() {
+  std::vector<bool> needed(inputs_.sources.size());
+  for (const Reading& reading : readings_) MarkNeeded(reading, needed);
+  // Reading the rest again has its price too.
+  pruned_ = 4 * std::ranges::count(needed, false) > std::ssize(needed);
+  if (!pruned_) return;
+  readings_.clear();
+  for (size_t i = needed.size(); i-- > 0;) {
+    if (!needed[i]) inputs_.sources.erase(inputs_.sources.begin() + i);
+  }
 }
 
 Words Readings::FlagsThatMatter(const Build& build) const {
@@ -64,6 +102,7 @@ Reading Readings::Read(const Build& build, const Reading* original, unsigned job
       sources[i].flags = WithoutForcedIncludes(sources[i].flags);
       WriteFile(sources[i].file, texts[i].text);
       std::ranges::move(texts[i].snags, std::back_inserter(reading.snags));
+      std::ranges::move(texts[i].retyped, std::back_inserter(reading.retyped));
     }
   }
   reading.program = frontend::Analyze(sources, {.hazards = false, .decisions = true}, jobs);
@@ -75,11 +114,12 @@ Reading Readings::Read(const Build& build, const Reading* original, unsigned job
   return reading;
 }
 
-void Readings::Prepare(const Build& first, const Build& second) {
+void Readings::ReadSideBySide(const Build& first, const Build& second) {
   const unsigned jobs = request_.options.threads();
-  if (first.precision || second.precision || FlagsThatMatter(first) == FlagsThatMatter(second) || Find(first) ||
-      Find(second))
+  if (second.precision || FlagsThatMatter(first) == FlagsThatMatter(second)) {
+    Of(first);
     return;
+  }
   std::array<Reading, 2> read;
   ParallelFor(2, jobs, [&](size_t i) { read[i] = Read(i == 0 ? first : second, nullptr, (jobs + 1) / 2); });
   tests_machine_ |= TestsMachine(read[0].program);

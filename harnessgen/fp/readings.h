@@ -16,28 +16,32 @@ struct Reading {
   std::vector<Words> user_flags;         // For each unit, without the build's.
   std::vector<Spec> specs, float_specs;  // The same targets; in the second, every real is a value that a float holds.
   std::vector<frontend::Snag> snags;
+  std::vector<Place> retyped;
 };
 
 class Readings {
  public:
-  // Rewritten sources go into `folder`.
-  Readings(const Request& request, const Inputs& inputs, fs::path folder)
-      : request_(request), inputs_(inputs), folder_(std::move(folder)) {}
+  // Rewritten sources go into `folder`. It begins with `pair`, and with `prunes` it then drops the sources that no
+  // target calls into, since each of them would be compiled many times.
+  Readings(const Request& request, const Pair& pair, bool prunes, fs::path folder);
 
-  // Reads side by side what two builds need, ahead of Of.
-  void Prepare(const Build& first, const Build& second);
+  const Inputs& inputs() const { return inputs_; }
+  bool pruned() const { return pruned_; }
   // Throws if the sources do not compile that way.
   const Reading& Of(const Build& build);
 
  private:
+  void ReadSideBySide(const Build& first, const Build& second);
+  void Prune();
   Words FlagsThatMatter(const Build& build) const;
   const Reading* Find(const Build& build) const;
   Reading Read(const Build& build, const Reading* original, unsigned jobs) const;
 
   const Request& request_;
-  const Inputs& inputs_;
+  Inputs inputs_;
   fs::path folder_;
   std::list<Reading> readings_;
+  bool pruned_ = false;
   bool tests_machine_ = false;  // The sources look at macros that flags such as -mfma set.
 };
 

@@ -1,9 +1,5 @@
 #include "harnessgen/fp/subjects.h"
 
-#include <re2/re2.h>
-
-#include <sstream>
-
 #include "harnessgen/campaign/selection.h"
 #include "harnessgen/fp/programs.h"
 #include "harnessgen/report/terminal.h"
@@ -23,28 +19,16 @@ bool HasReal(const Model& model, uint32_t size) {
                              [&](const Shape& x) { return x.kind == Kind::kReal && x.size == size; });
 }
 
-// Its inputs are floats, and neither it nor its callees say `double`.
-bool IsInFloat(const Spec& spec) {
-  if (!HasReal(spec.model, sizeof(float)) || HasReal(spec.model, sizeof(double))) return false;
-  return std::ranges::none_of(spec.reach, [](const Function* function) {
-    if (!fs::exists(function->place.file)) return false;
-    std::istringstream lines(ReadFile(function->place.file));
-    std::string line;
-    for (unsigned number = 1; number <= function->last_line && std::getline(lines, line); ++number) {
-      if (number >= function->place.line && RE2::PartialMatch(line, "\\bdouble\\b")) return true;
-    }
-    return false;
+bool IsIn(const Place& place, const Spec& spec) {
+  return std::ranges::any_of(spec.reach, [&](const Function* function) {
+    return place.file == function->place.file && function->place.line <= place.line &&
+           place.line <= function->last_line;
   });
 }
 
 void RefuseSnags(const Spec& spec, const Reading& reading) {
-  for (const Function* function : spec.reach) {
-    for (const auto& [place, reason] : reading.snags) {
-      if (place.file == function->place.file && function->place.line <= place.line &&
-          place.line <= function->last_line) {
-        throw Error("{}: its precision cannot be changed, since {}", place.text(), reason);
-      }
-    }
+  for (const auto& [place, reason] : reading.snags) {
+    if (IsIn(place, spec)) throw Error("{}: its precision cannot be changed, since {}", place.text(), reason);
   }
 }
 
@@ -121,7 +105,7 @@ class Chooser {
   Subject Choose(const Pair& pair, const Spec& original, const Reading& written) {
     Subject subject{.pair = &pair, .spec = original, .target = original.id, .obstacle = pair.obstacle};
     if (!original.problem.empty() || !pair.obstacle.empty()) return subject;
-    if (pair.builds[1].precision == Precision::kFloat && IsInFloat(original)) {
+    if (pair.builds[1].precision == Precision::kFloat && IsInFloat(original, pair.builds[1])) {
       subject.obstacle = "it is in float already; --pair precision compares it with double";
       return subject;
     }
@@ -146,6 +130,18 @@ class Chooser {
     subject.spec.model = subject.sides[0].layout;
     if (!request_.start.empty()) subject.spec.seeds.push_back(EncodeStart(subject.spec, request_.start_values()));
     return subject;
+  }
+
+  // Its inputs are floats, and neither it nor its callees hold a double. `build` has the compiler and the flags.
+  bool IsInFloat(const Spec& spec, const Build& build) {
+    if (!spec.problem.empty() || !HasReal(spec.model, sizeof(float)) || HasReal(spec.model, sizeof(double)))
+      return false;
+    try {
+      const Reading& narrowed = ReadingFor({build.compiler, build.flags, Precision::kFloat});
+      return std::ranges::none_of(narrowed.retyped, [&](const Place& place) { return IsIn(place, spec); });
+    } catch (const Error&) {
+      return true;  // There is no way to make it more so.
+    }
   }
 
   void CheckRanges() const {
@@ -195,23 +191,15 @@ class Chooser {
 }  // namespace
 
 std::vector<Subject> ChooseSubjects(const Request& request, const std::vector<Pair>& pairs, Readings& readings) {
-  readings.Prepare(pairs[0].builds[0], pairs[0].builds[1]);
   const Reading& written = readings.Of(pairs[0].builds[0]);
   Chooser chooser(request, readings);
   std::vector<Subject> subjects;
-  // A change is looked for in the user's own files, and not in rewritten ones.
-  Build plain = pairs[0].builds[0];
-  if (!request.options.changed.empty()) plain.precision.reset();
-  const Reading& own = readings.Of(plain);
-  for (const size_t index : campaign::Select(request.options, request.options.inputs(), own.program, own.specs)) {
-    const Spec* counterpart =
-        &own == &written ? &own.specs[index] : Counterpart(own.specs[index], own.specs, written.specs);
-    if (!counterpart) continue;
-    const Spec& spec = *counterpart;
+  for (const size_t index : campaign::Select(request.options, readings.inputs(), written.program, written.specs)) {
+    const Spec& spec = written.specs[index];
     for (const Pair& pair : pairs) {
       // Where precision was asked for there are two such pairs, and a target takes the one that changes it.
       const bool widens = pair.builds[0].precision.has_value(), narrows = pair.builds[1].precision.has_value();
-      if (pair.asked && (widens || narrows) && widens != IsInFloat(spec)) continue;
+      if (pair.asked && (widens || narrows) && widens != chooser.IsInFloat(spec, pair.builds[0])) continue;
       subjects.push_back(chooser.Choose(pair, spec, written));
     }
   }

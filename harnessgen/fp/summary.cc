@@ -13,6 +13,7 @@ using Row = std::span<const Examined>;  // One target, under each pair.
 std::string ProblemOf(const Examined& examined, const Sites& sites) {
   const Subject& subject = *examined.subject;
   if (!subject.searchable() || !examined.flips.empty()) return "";
+  if (examined.outcome.executions == 0 && Interrupted()) return "the run was interrupted";
   if (!examined.doubts.empty()) return examined.doubts.front();
   if (std::string problem = campaign::Summarize(subject.spec, examined.outcome).problem; !problem.empty())
     return problem;
@@ -24,11 +25,26 @@ std::string ProblemOf(const Examined& examined, const Sites& sites) {
                            : "";
 }
 
+std::string Under(const Subject& subject) { return subject.pair->name.empty() ? "" : subject.pair->name + ": "; }
+
+// Why it was not searched.
+std::string NoteOn(const Subject& subject) {
+  if (subject.identical) return Under(subject) + "the two builds have identical machine code, so nothing can flip";
+  // A compiler's diagnostics begin on the second line.
+  const std::string& why = subject.obstacle;
+  return Under(subject) + "not checked: " + why.substr(0, why.find('\n', why.find('\n') + 1));
+}
+
 std::string Cell(const Examined& examined, const Sites& sites) {
   if (!examined.subject->obstacle.empty()) return "-";
   if (examined.subject->identical) return "identical";
   if (!examined.flips.empty()) return Counted(examined.flips.size(), "flip");
-  return ProblemOf(examined, sites).empty() ? "stable" : "unknown";
+  if (!ProblemOf(examined, sites).empty()) return "unknown";
+  const size_t conditions = sites.ConditionsOf(*examined.subject).size(), reached = examined.nearest.size();
+  if (conditions == 0 && reached == 0) return "no condition";
+  const bool flips = std::ranges::any_of(examined.nearest,
+                                         [](const auto& x) { return x.second.verdict != Encounter::Verdict::kAgrees; });
+  return (flips ? "harmless" : "stable") + (reached < conditions ? fmt::format(" {}/{}", reached, conditions) : "");
 }
 
 void PrintGrid(const std::vector<Row>& rows, const Sites& sites) {
@@ -36,12 +52,20 @@ void PrintGrid(const std::vector<Row>& rows, const Sites& sites) {
   for (const Row row : rows) width = std::max(width, row[0].subject->spec.name.size());
   const auto print = [&](std::string line, Row row, const auto& cell) {
     line.resize(width, ' ');
-    for (const Examined& examined : row) line += fmt::format("  {:<12}", cell(examined));
+    for (const Examined& examined : row) line += fmt::format("  {:<14}", cell(examined));
     fmt::print("{}\n", line.substr(0, line.find_last_not_of(' ') + 1));
   };
   print("", rows[0], [](const Examined& examined) { return examined.subject->pair->name; });
   for (const Row row : rows)
     print(row[0].subject->spec.name, row, [&](const Examined& examined) { return Cell(examined, sites); });
+}
+
+void PrintObstacles(const std::vector<Examined>& results) {
+  std::set<std::string> notes;
+  for (const Examined& examined : results) {
+    if (!examined.subject->obstacle.empty()) notes.insert(NoteOn(*examined.subject));
+  }
+  for (const std::string& note : notes) fmt::print("{}\n", note);
 }
 
 // For each condition that does not flip to any effect, the nearest that it came under any pair.
@@ -98,15 +122,12 @@ TargetResult SummarizeRow(Row row, const Sites& sites, bool detailed) {
   Words notes;
   for (const Examined& examined : row) {
     const Subject& subject = *examined.subject;
-    const std::string under = subject.pair->name.empty() ? "" : subject.pair->name + ": ",
-                      problem = ProblemOf(examined, sites);
+    const std::string problem = ProblemOf(examined, sites);
     target.executions += examined.outcome.executions;
     target.seconds += examined.outcome.seconds;
     flips += examined.flips.size();
-    if (target.problem.empty() && !problem.empty()) target.problem = under + problem;
-    if (!subject.obstacle.empty())
-      notes.push_back(under + "not checked: " + subject.obstacle.substr(0, subject.obstacle.find('\n')));
-    if (subject.identical) notes.push_back(under + "the two builds have identical machine code, so nothing can flip");
+    if (target.problem.empty() && !problem.empty()) target.problem = Under(subject) + problem;
+    if (!subject.searchable()) notes.push_back(NoteOn(subject));
     target.extra["pairs"].push_back({{"name", subject.pair->name},
                                      {"builds", {subject.pair->builds[0].label(), subject.pair->builds[1].label()}},
                                      {"verdict", Cell(examined, sites)},
@@ -123,7 +144,7 @@ TargetResult SummarizeRow(Row row, const Sites& sites, bool detailed) {
   const std::string found = flips                                     ? Counted(flips, "flip")
                             : conditions.empty() && target.executions ? "no condition on a real, and no flip"
                                                                       : "no flip";
-  fmt::print("{}: {} in {}\n", spec.name, found, Counted(target.executions, "execution"));
+  fmt::print("{}: {}{}\n", spec.name, found, target.executions ? " in " + Counted(target.executions, "execution") : "");
   for (const std::string& note : notes) fmt::print("  {}\n", note);
   PrintConditions(conditions);
   return target;
@@ -147,6 +168,7 @@ std::vector<TargetResult> Summarize(const std::vector<Examined>& results, const 
   if (!checked.empty() && (checked[0].size() > 1 || !detailed)) {
     if (detailed) fmt::print("\n");
     PrintGrid(checked, sites);
+    if (!detailed) PrintObstacles(results);
   }
   return targets;
 }

@@ -8,6 +8,8 @@
 namespace harnessgen::fp {
 namespace {
 
+const Words kWatchOverflow = {"-fsanitize=signed-integer-overflow", "-fsanitize-recover=signed-integer-overflow"};
+
 std::string UnitText(const Variant& variant, const Unit& unit) {
   std::vector<Spec> specs = variant.specs;
   std::string pointers = std::ranges::any_of(specs, HasObjects) ? "#include <harnessgen_fp_watch.h>\n" : "";
@@ -33,11 +35,9 @@ void CompileUnit(const Variant& variant, const Unit& unit, const fs::path& objec
   source.flags = variant.reading->user_flags[&unit - variant.reading->program.units.data()];
   if (variant.first_site || variant.build.precision) source.flags = WithoutForcedIncludes(source.flags);
   const Words flags = variant.build.FlagsFor(source);
-  const Words rest =
-      AnnotationFlags() +
-      Words{
-          "-w", "-g0", "-pipe", "-ffunction-sections", "-fdata-sections", "-x", unit.source.is_cxx ? "c++" : "c", "-c",
-          text, "-o",  object};
+  Words rest = AnnotationFlags() + Words{"-w", "-g0", "-pipe", "-ffunction-sections", "-fdata-sections"};
+  if (variant.first_site) rest = rest + kWatchOverflow;
+  rest = rest + Words{"-x", unit.source.is_cxx ? "c++" : "c", "-c", text, "-o", object};
   const Exit exit = Run({.arguments = Words{variant.build.compiler} + flags + rest});
   // The probed text has its macros as Clang expands them, which gcc may not take. Probes only guide and explain.
   if (!exit.ok() && variant.first_site &&
@@ -58,6 +58,10 @@ void Isolate(Variant& variant, Words objects, const Request& request) {
     linker.push_back("--undefined=hg_target_" + spec.id);
     renames = renames + Words{"--keep-global-symbol=hg_target_" + spec.id,
                               fmt::format("--redefine-sym=hg_target_{}={}", spec.id, variant.Symbol(spec))};
+  }
+  for (const char* operation : {"add", "sub", "mul", "negate", "divrem"}) {
+    if (variant.first_site)
+      renames.push_back(fmt::format("--redefine-sym=__ubsan_handle_{}_overflow=hg_fp_overflowed", operation));
   }
   // Archives may need each other, in any order.
   Words archives = objects;

@@ -21,35 +21,38 @@ std::string NameOf(const Seen& seen, uint32_t index) {
   return name;
 }
 
+bool InFloat(const Decision& decision) {
+  return static_cast<float>(decision.left) == decision.left && static_cast<float>(decision.right) == decision.right;
+}
+
 }  // namespace
 
-std::string ShowReal(long double number) {
+std::string ShowReal(long double number, bool single) {
+  if (single) return fmt::format("{}", static_cast<float>(number));
   if (static_cast<double>(number) != number && !std::isnan(number)) return fmt::format("{}", number);
   return fmt::format("{}", static_cast<double>(number));
 }
 
-std::string ShowDecision(const Site& site, const Decision& decision) {
+std::string ShowDecision(const Site& site, const Encounter& encounter, int build) {
   constexpr std::array kSigns = {"==", "!=", "<", "<=", ">", ">="};
+  const Decision& decision = encounter.decisions[build];
+  const bool single = std::ranges::all_of(encounter.decisions, InFloat);
+  const std::string left = ShowReal(decision.left, single), right = ShowReal(decision.right, single);
   const char* truth = decision.outcome ? "true" : "false";
-  switch (decision.kind) {
-    case Decision::Kind::kComparison:
-      return fmt::format("{} {} {} is {}", ShowReal(decision.left), kSigns.at(static_cast<size_t>(site.relation)),
-                         ShowReal(decision.right), truth);
-    case Decision::Kind::kRounding:
-      return fmt::format("{} gives {}", ShowReal(decision.left), decision.outcome);
-    case Decision::Kind::kClass:
-      return fmt::format("it is {}", truth);
-    default:
-      return "";
-  }
+  if (decision.kind == Decision::Kind::kMissing || decision.kind == Decision::Kind::kCall) return "";
+  // The operands that the probes saw are not those that the build without them had.
+  if (decision.kind == Decision::Kind::kRounding)
+    return fmt::format("{} gives {}", encounter.inferred ? "it" : left, decision.outcome);
+  if (decision.kind == Decision::Kind::kClass || encounter.inferred) return fmt::format("it is {}", truth);
+  return fmt::format("{} {} {} is {}", left, kSigns.at(static_cast<size_t>(site.relation)), right, truth);
 }
 
 std::string ShowGap(const Decision& decision) {
   const long double left = decision.left, right = decision.right;
   if (decision.kind != Decision::Kind::kComparison && decision.kind != Decision::Kind::kRounding) return "reached";
-  if (left == right) return fmt::format("a tie at {}", ShowReal(left));
+  if (left == right) return fmt::format("a tie at {}", ShowReal(left, InFloat(decision)));
   if (left == 0 || right == 0 || !std::isfinite(left - right)) return fmt::format("{:.3g} against {:.3g}", left, right);
-  const Shape shape = RealShape(static_cast<float>(left) == left && static_cast<float>(right) == right ? 4 : 8);
+  const Shape shape = RealShape(InFloat(decision) ? 4 : 8);
   const Ordinal ulps = Magnitude(FromNumber(shape, left) - FromNumber(shape, right));
   if (ulps > 1'000'000) return fmt::format("{:.9g} against {:.9g}", left, right);
   return fmt::format("{} apart at {:.6g}", Counted(std::max<uint64_t>(ulps, 1), "ULP"), left);
@@ -65,11 +68,10 @@ std::string ShowEffect(const Seen& seen, const Difference& difference) {
   if (name.empty()) return "it prints " + Json(seen.printed).dump(-1, ' ', false, Json::error_handler_t::replace);
   const Value& value = result.slots[index];
   if (value.epsilon == 0)
-    return fmt::format("{} = {}", name,
-                       static_cast<int64_t>(value.number) == value.number ? static_cast<int64_t>(value.number)
-                                                                          : static_cast<int64_t>(value.exact));
-  return value.epsilon == FLT_EPSILON ? fmt::format("{} = {}", name, static_cast<float>(value.number))
-                                      : fmt::format("{} = {}", name, value.number);
+    return fmt::format(
+        "{} = {}", name,
+        std::abs(value.number) < 0x1p53 ? static_cast<int64_t>(value.number) : static_cast<int64_t>(value.exact));
+  return fmt::format("{} = {}", name, ShowReal(value.number, value.epsilon == FLT_EPSILON));
 }
 
 std::string ShowConsequence(const Flip& flip) {
@@ -94,6 +96,7 @@ std::string ShowConsequence(const Flip& flip) {
 }
 
 std::string ShowWidth(const Width& width) {
+  if (width.share >= 1) return "nearly all inputs";
   if (width.share > 0) return fmt::format("about {:.0f}% of random inputs", 100 * width.share);
   if (width.ulps == 0) return "isolated points: most inputs 1 ULP away agree";
   return fmt::format("inputs up to about {} away", Counted(width.ulps, "ULP"));

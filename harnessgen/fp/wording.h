@@ -5,11 +5,11 @@
 
 namespace harnessgen::fp {
 
-// With as many digits as tell it from its neighbours, in the narrowest format that holds it.
-std::string ShowReal(long double number);
+// With as many digits as tell it from its neighbours, among floats if `single`.
+std::string ShowReal(long double number, bool single = false);
 
 // "0.5 > 0.5 is false"
-std::string ShowDecision(const Site& site, const Decision& decision);
+std::string ShowDecision(const Site& site, const Encounter& encounter, int build);
 // How near the operands came to each other: "3 ULPs apart".
 std::string ShowGap(const Decision& decision);
 

@@ -60,7 +60,7 @@ campaign::Linking Workshop::CompilePairs(std::vector<Subject>& subjects, const S
       probed(side);
     }
   }
-  Compile(variants, request_, inputs_, scratch_.path());
+  Compile(variants, request_, inputs(), scratch_.path());
 
   std::string pairs;
   for (Subject& subject : subjects) {
@@ -85,7 +85,7 @@ campaign::Linking Workshop::CompilePairs(std::vector<Subject>& subjects, const S
 fs::path Workshop::LinkAlone(const std::vector<Side>& sides) {
   std::vector<Variant> variants;
   for (const Side& side : sides) VariantFor(variants, side, {});
-  Compile(variants, request_, inputs_, scratch_.path());
+  Compile(variants, request_, inputs(), scratch_.path());
   std::string pairs;
   for (size_t i = 0; i < sides.size(); ++i) {
     const std::string build = BuildEntry(sides[i], variants[0], variants[0]);
@@ -95,7 +95,7 @@ fs::path Workshop::LinkAlone(const std::vector<Side>& sides) {
 }
 
 campaign::Linking Workshop::Tie(const std::vector<Variant>& variants, const std::string& pairs, const Sites* sites) {
-  campaign::Linking linking{.flags = inputs_.linker, .runtime = "runtime_fp"};
+  campaign::Linking linking{.flags = inputs().linker, .runtime = "runtime_fp"};
   std::string conditions, places, declarations;
   for (uint32_t site = 0; sites && site < sites->all().size(); ++site) {
     const SiteSource& source = sites->source(site);

@@ -13,13 +13,12 @@ namespace harnessgen::fp {
 
 class Workshop {
  public:
-  explicit Workshop(const Request& request)
-      : request_(request),
-        inputs_(frontend::WithoutUnusable(request.options.inputs(), request.options.threads())),
-        readings_(request, inputs_, scratch_.path()) {}
+  // `pair` and `prunes` are as for Readings.
+  Workshop(const Request& request, const Pair& pair, bool prunes)
+      : request_(request), readings_(request, pair, prunes, scratch_.path()) {}
 
   const Request& request() const { return request_; }
-  const Inputs& inputs() const { return inputs_; }
+  const Inputs& inputs() const { return readings_.inputs(); }
   Readings& readings() { return readings_; }
 
   // Everything that goes into a harness of the subjects. It completes their specs' models, and marks those whose
@@ -39,7 +38,6 @@ class Workshop {
   campaign::Linking Tie(const std::vector<Variant>& variants, const std::string& pairs, const Sites* sites);
 
   const Request& request_;
-  const Inputs inputs_;
   ScratchFolder scratch_;
   Readings readings_;
   std::atomic<unsigned> made_ = 0;  // Numbers the files.

@@ -64,7 +64,7 @@ class Rewriter {
       if (kept_[token] || is_long(token - 1) || is_long(token + 1)) continue;
       tokens_.Apply({token, kInstead, Changes(text) ? Keyword() : Literal(text, precision_)});
     }
-    return {tokens_.Render(), std::move(snags_)};
+    return {tokens_.Render(), std::move(snags_), std::move(retyped_)};
   }
 
  private:
@@ -107,7 +107,7 @@ class Rewriter {
       llvm::raw_string_ostream out(text);
       x.getNameForDiagnostic(out, context_.getPrintingPolicy(), false);
       const FunctionDecl* function = x.getAsFunction();
-      return function ? text + function->getType().getCanonicalType().getAsString() : text;
+      return function ? text + ' ' + function->getType().getCanonicalType().getAsString() : text;
     };
     const auto rewritten = [&](const std::string& text) {
       SmallVector<StringRef> words;
@@ -169,6 +169,10 @@ class Rewriter {
       for (const TypeSourceInfo* type : x->getAssocTypeSourceInfos()) {
         if (type) Keep(type->getTypeLoc().getSourceRange());
       }
+    }
+    if (const auto* x = dyn_cast<Expr>(statement); isa<DeclRefExpr, MemberExpr, ExplicitCastExpr>(statement)) {
+      if (x->getType()->isRealFloatingType() && Changes(x->getType()))
+        retyped_.push_back(PlaceOf(context_, x->getBeginLoc()));
     }
     if (ReadsBits(*statement)) Note(*statement, "it works on the bits of a real");
     for (const Stmt* child : statement->children()) Visit(child);
@@ -258,6 +262,7 @@ class Rewriter {
   std::vector<bool> kept_;                      // For each token, that it stays as it is.
   std::vector<std::pair<size_t, Edit>> edits_;  // Each is made unless that token is kept.
   std::vector<Snag> snags_;
+  std::vector<Place> retyped_;
   llvm::DenseSet<const Stmt*> seen_;
 };
 

@@ -23,6 +23,7 @@ struct Snag {
 struct Rewritten {
   std::string text;  // A source of its own, with #line directives that lead back to the user's.
   std::vector<Snag> snags;
+  std::vector<Place> retyped;  // Where a variable, a field or a cast has another type now.
 };
 
 // `defined` has the keys of the functions that the sources define. Any other is in a library, and keeps its types.

@@ -4,7 +4,6 @@
 #include <xmmintrin.h>
 
 #include "harnessgen/runtime/fp/outputs.h"
-#include "harnessgen/runtime/guard.h"
 
 namespace harnessgen::fp {
 namespace {
@@ -65,8 +64,7 @@ void Build::Run(const hg_target& target, ByteView input, int64_t nanoseconds, Tr
   trace.Clear(harness_.model());
   harness_.Use(target, codec_);
   Trace* const outer = std::exchange(execution.trace, &trace);
-  result.ending =
-      runtime::Attempt(nanoseconds, [](void* body) { (*static_cast<decltype(call)*>(body))(); }, &call).ending;
+  result.ending = Attempt(nanoseconds, call);
   execution.trace = outer;
   ResetModes();
   if (result.ending != Ending::kReturned) result.size = 0;

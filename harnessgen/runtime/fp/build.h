@@ -3,9 +3,16 @@
 
 #include "harnessgen/runtime/fp/decisions.h"
 #include "harnessgen/runtime/fp/harnessgen_fp.h"
+#include "harnessgen/runtime/guard.h"
 #include "harnessgen/runtime/harness.h"
 
 namespace harnessgen::fp {
+
+// Runs `body` guarded, within the execution, and says how it ended.
+template <typename Body>
+Ending Attempt(int64_t nanoseconds, Body& body) {
+  return runtime::Attempt(nanoseconds, [](void* context) { (*static_cast<Body*>(context))(); }, &body).ending;
+}
 
 // One call with probes.
 struct Probed {

@@ -33,10 +33,10 @@ void Steer(const Oracle& oracle, uint32_t result_site, Trace& trace) {
     if (decision.kind == Decision::Kind::kCall) AddEvent(trace, decision.site, Parity(oracle.result(0)), 0);
     // A tie at zero is where every search starts, and says little.
     const bool idle = decision.left == 0 && decision.right == 0;
-    AddEvent(trace, decision.site + 1, encounter.verdict == kMatters,
-             encounter.verdict != kAgrees ? 0
-             : idle                       ? 1
-                                          : Closeness(decision) + kTie);
+    const double distance = encounter.verdict != kAgrees ? 0 : idle ? 1 : Closeness(decision) + kTie;
+    // A flip after an overflow is reported, but the search goes on for one without.
+    AddEvent(trace, decision.site + 1, encounter.verdict == kMatters && !oracle.overflowed(),
+             distance + oracle.overflowed());
   }
 }
 
@@ -47,8 +47,8 @@ std::optional<uint64_t> NewCause(const Oracle& oracle) {
   std::optional<uint64_t> rarest;
   for (const Encounter& encounter : oracle.encounters()) {
     if (encounter.verdict != kMatters) continue;
-    const uint64_t cause = (uint64_t{hg_fp_conditions[encounter.decisions[0].site]} + 1) << 8 |
-                           static_cast<unsigned>(oracle.difference().consequence) << 1;
+    const uint64_t cause =
+        CauseOf(hg_fp_conditions[encounter.decisions[0].site], oracle.difference().consequence, oracle.overflowed());
     if (reports[cause] < (rarest ? reports[*rarest] : kMostReports)) rarest = cause;
   }
   if (rarest) ++reports[*rarest];
@@ -58,6 +58,7 @@ std::optional<uint64_t> NewCause(const Oracle& oracle) {
 void Publish(Oracle& oracle, Observation& observation) {
   for (const int build : {0, 1}) observation.results[build].Assign(oracle.result(build));
   observation.difference = oracle.difference();
+  observation.overflowed = oracle.overflowed();
   observation.count = std::min<size_t>(oracle.encounters().size(), Observation::kMaxEncounters);
   std::ranges::copy(oracle.encounters().first(observation.count), observation.slots);
 }
@@ -76,17 +77,25 @@ void CrashOnFlip(const Oracle& oracle) {
   }
 }
 
+// Making it takes longer than an execution may, and must not be cut short.
+Oracle& MakeOracle(runtime::Harness& harness, const hg_fp_pair& pair) {
+  Oracle* oracle = nullptr;
+  auto make = [&] { oracle = new Oracle(harness, pair); };
+  Attempt(INT64_MAX / 2, make);
+  return *oracle;
+}
+
 }  // namespace
 }  // namespace harnessgen::fp
 
 void harnessgen::runtime::RunCheck(Harness& harness, ByteView input) {
   using namespace fp;
   static const auto& pair = reinterpret_cast<const hg_fp_pair&>(harness.target());
-  static auto& oracle = *new Oracle(harness, pair);
   static const char* const alone = getenv(kAloneVariable);
   Trace& trace = *execution.trace;
   const bool exposed = !Armed();
   const int64_t step_limit = exposed ? Search::kLongSteps : execution.steps_left;
+  static Oracle& oracle = MakeOracle(harness, pair);
   Observation* observation = harness.aftermath() ? &Observation::In(*harness.aftermath()) : nullptr;
   if (alone && observation) {
     constexpr int64_t kNanosecondsPerStep = 100;

@@ -35,6 +35,14 @@ Decision Rounding(uint32_t site, int direction, long double value) {
   return {value, boundary, std::abs(whole) < 0x1p63L ? static_cast<int64_t>(whole) : INT64_MIN, site, kRounding};
 }
 
+// The same evaluation, far enough from its boundary to come out alike in a float.
+Decision Firm(Decision decision) {
+  if (decision.kind == kRounding && decision.left != decision.right) {
+    decision.left += std::copysign(std::min(0.25L, std::abs(decision.left) * 0x1p-23L), decision.left - decision.right);
+  }
+  return decision;
+}
+
 }  // namespace
 
 Decisions::Decisions(size_t sites) : chains_(sites) {
@@ -48,6 +56,7 @@ void Decisions::Record(const Guidance& guidance) {
   links_.clear();
   guidance_ = guidance;
   mismatch_.reset();
+  overflowed_ = false;
   current = this;
 }
 
@@ -73,7 +82,7 @@ Decision Decisions::Note(const Decision& decision) {
   if (guidance_.inverted == index) return Inverse(decision);
   const Decision* leaders = Counterpart(index);
   if (!leaders || leaders->outcome == decision.outcome) return decision;
-  if (guidance_.follows_all || std::ranges::count(guidance_.followed, condition)) return *leaders;
+  if (guidance_.follows_all || std::ranges::count(guidance_.followed, condition)) return Firm(*leaders);
   if (!mismatch_) mismatch_ = {decision, *leaders};
   return decision;
 }
@@ -98,5 +107,10 @@ long double hg_fp_rounded(unsigned site, int direction, long double value) {
 }
 
 void hg_fp_calls(unsigned site) { Probe({0, 0, 0, site, kCall}); }
+
+// In a build with probes, this stands in for the handlers of -fsanitize=signed-integer-overflow.
+void hg_fp_overflowed() {
+  if (current) current->NoteOverflow();
+}
 
 }  // extern "C"

@@ -32,11 +32,13 @@ class Decisions {
 
   std::span<const Decision> all() const { return decisions_; }
   const std::optional<Mismatch>& mismatch() const { return mismatch_; }
+  bool overflowed() const { return overflowed_; }
   // The leader's evaluation that goes with one of these, or null.
   const Decision* Counterpart(uint32_t index) const;
 
   // For the probes. Returns the decision that the code should go on with.
   Decision Note(const Decision& decision);
+  void NoteOverflow() { overflowed_ = true; }
 
  private:
   static constexpr uint32_t kCapacity = 1 << 16, kEnd = UINT32_MAX;
@@ -54,6 +56,7 @@ class Decisions {
   std::vector<Chain> chains_;
   Guidance guidance_;
   std::optional<Mismatch> mismatch_;
+  bool overflowed_ = false;
 };
 
 }  // namespace harnessgen::fp

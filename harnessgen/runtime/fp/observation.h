@@ -39,11 +39,18 @@ struct Encounter {
   bool inferred = false;  // The builds agree on it once they have probes, but its other outcome explains their results.
 };
 
+// The cause of the fault that a flip is to the search.
+inline uint64_t CauseOf(uint32_t condition, Consequence consequence, bool overflowed) {
+  return (condition + uint64_t{1}) << 8 | uint64_t{overflowed} << 7 | static_cast<unsigned>(consequence) << 1;
+}
+inline Consequence ConsequenceIn(uint64_t cause) { return static_cast<Consequence>(cause >> 1 & 7); }
+
 struct Observation {
   static constexpr uint32_t kMaxEncounters = 2048;
 
   Result results[2];  // Of the builds without probes.
   Difference difference;
+  bool overflowed;  // A signed integer did, in both builds.
   uint32_t count;
   Encounter slots[kMaxEncounters];
   Slot<1 << 16> names;   // Of the values of the result, one to a line.

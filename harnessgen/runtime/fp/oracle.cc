@@ -9,7 +9,7 @@ namespace {
 using enum Encounter::Verdict;
 
 // A hang is slow to establish, so only the first few get the full wait.
-constexpr int kPatientHangs = 8;
+constexpr int kPatientHangs = 2, kMostPlainHangs = 8;
 
 bool Ended(const Result& result) { return result.ending == Ending::kReturned || result.ending == Ending::kExited; }
 
@@ -61,26 +61,29 @@ Ending Oracle::Abandon(Ending ending, Trace& trace) const {
 
 Ending Oracle::RunProbed(Trace& trace) {
   const Result &first = probed_[0].result, &second = probed_[1].result;
-  for (bool patient = false;; patient = true) {
-    builds_[0].RunProbed(input_, step_limit_, {}, trace, probed_[0]);
+  for (int64_t limit = step_limit_;;) {
+    builds_[0].RunProbed(input_, limit, {}, trace, probed_[0]);
     if (Unusable(first.ending)) return first.ending;
-    builds_[1].RunProbed(input_, step_limit_, {.leader = &probed_[0].decisions}, scratch_, probed_[1]);
+    builds_[1].RunProbed(input_, limit, {.leader = &probed_[0].decisions}, scratch_, probed_[1]);
     if (Unusable(second.ending)) return Abandon(second.ending, trace);
     // What goes wrong in both builds is not this check's to report.
     if (!Ended(first) && !Ended(second)) return first.ending == Ending::kSlow ? Ending::kSlow : Ending::kGuess;
-    if (patient || (first.ending != Ending::kSlow && second.ending != Ending::kSlow)) return Ending::kReturned;
+    if (first.ending != Ending::kSlow && second.ending != Ending::kSlow) {
+      step_limit_ = limit;
+      return Ending::kReturned;
+    }
     constexpr int64_t kSlowdown = 50;
-    const int64_t enough =
-        std::max<int64_t>(kSlowdown * probed_[Ended(second)].steps, ++hangs_ <= kPatientHangs ? Search::kLongSteps : 0);
-    if (enough <= step_limit_) return Ending::kReturned;
-    step_limit_ = enough;
+    step_limit_ = std::max(step_limit_, kSlowdown * probed_[Ended(second)].steps);
+    const int64_t enough = std::max<int64_t>(step_limit_, ++hangs_ <= kPatientHangs ? Search::kLongSteps : 0);
+    if (enough <= limit) return Ending::kReturned;
+    limit = enough;
   }
 }
 
 Ending Oracle::RunPlain(Trace& trace) {
   constexpr int64_t kLeastNanoseconds = 20'000'000, kNanosecondsPerStep = 100;
   for (const int build : {0, 1}) {
-    if (probed_[build].result.ending == Ending::kSlow || plain_hangs_[build] >= kPatientHangs) {
+    if (probed_[build].result.ending == Ending::kSlow || plain_hangs_[build] >= kMostPlainHangs) {
       plain_[build].Assign(probed_[build].result);
       continue;
     }
@@ -194,12 +197,13 @@ bool Oracle::BlameHiddenFlip(int build) {
   return false;
 }
 
-// Reals can differ widely with no decision at all, but other results cannot.
+// Reals can differ widely with no decision at all. Other results cannot, unless behaviour is undefined.
 void Oracle::BlameUnprobedCode() {
   const std::span<const Decision> decisions = probed_[0].decisions.all();
   const auto call = std::find_if(decisions.rbegin(), decisions.rend(),
                                  [](const Decision& decision) { return decision.kind == Decision::Kind::kCall; });
-  if (difference_.consequence == Consequence::kJump || difference_.consequence == Consequence::kNotFinite) {
+  if (difference_.consequence == Consequence::kJump || difference_.consequence == Consequence::kNotFinite ||
+      overflowed()) {
     difference_ = {};
     return;
   }

@@ -21,6 +21,8 @@ class Oracle {
   const Difference& difference() const { return difference_; }
   const Result& result(int build) const { return plain_[build]; }
   int64_t steps() const { return probed_[0].steps; }
+  // A signed integer overflowed in both builds, so the input may be none that the code is meant for.
+  bool overflowed() const { return probed_[0].decisions.overflowed() && probed_[1].decisions.overflowed(); }
   // Runs one build by itself, with no probes.
   void Observe(int build, ByteView input, int64_t nanoseconds, Observation& observation);
 

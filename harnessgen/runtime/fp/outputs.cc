@@ -81,7 +81,7 @@ class Reader {
   void ReadMember(const Member& member, const uint8_t* at) {
     if (member.bit_width == 0) {
       return Read(model_.shapes[member.shape], at + member.offset,
-                  [&] { return member.name.empty() ? "" : '.' + member.name; });
+                  [&] { return member.name.empty() || name_.ends_with('>') ? member.name : '.' + member.name; });
     }
     __uint128_t bits = 0;
     std::memcpy(&bits, at + member.offset, (member.bit_offset + member.bit_width + 7) / 8);
@@ -146,7 +146,8 @@ void ReadOutputs(Codec& codec, ByteView input, const uint8_t* results, Result& r
     for (size_t i = 0; i < object.size / element.size; ++i) {
       reader.Read(element, object.begin + i * element.size, [&] {
         const std::string path = index < sample.objects.size() ? PathOf(codec, sample, sample.objects[index]) : "";
-        return path + '[' + std::to_string(i) + ']';
+        if (object.size > element.size) return path + '[' + std::to_string(i) + ']';
+        return element.kind == Kind::kStruct ? path + "->" : '*' + path;
       });
     }
   }
