@@ -10,6 +10,11 @@ namespace {
 
 const Words kWatchOverflow = {"-fsanitize=signed-integer-overflow", "-fsanitize-recover=signed-integer-overflow"};
 
+// An #include knows no escapes.
+std::string HeaderName(const std::string& path) {
+  return path.find('"') == std::string::npos ? '"' + path + '"' : '<' + path + '>';
+}
+
 std::string UnitText(const Variant& variant, const Unit& unit) {
   std::vector<Spec> specs = variant.specs;
   std::string pointers = std::ranges::any_of(specs, HasObjects) ? "#include <harnessgen_fp_watch.h>\n" : "";
@@ -19,7 +24,7 @@ std::string UnitText(const Variant& variant, const Unit& unit) {
   const std::string code =
       variant.first_site
           ? fmt::format("#define HG_FIRST_SITE {}\n{}", *variant.first_site + unit.first_site, unit.probed)
-          : FillTemplate("fp_plain.c.in", {{"file", fs::absolute(unit.source.file)}});
+          : FillTemplate("fp_plain.c.in", {{"file", HeaderName(fs::absolute(unit.source.file))}});
   return FillTemplate("fp_unit.c.in",
                       {{"code", code}, {"glue", pointers + Glue(variant.reading->program, unit, specs)}});
 }
@@ -68,7 +73,8 @@ void Isolate(Variant& variant, Words objects, const Request& request) {
   std::erase_if(archives, [](const std::string& file) { return !file.ends_with(".a"); });
   Words command = Words{"ld", "-r"} + linker;
   if (whole_program) {
-    command = Words{variant.build.compiler} + variant.build.flags + Words{"-flto", "-r", "-nostdlib"};
+    // For a partial link gcc assumes a shared library, in which it inlines nothing across files.
+    command = Words{variant.build.compiler, "-fPIE"} + variant.build.flags + Words{"-flto", "-r", "-nostdlib"};
     if (!variant.build.is_clang()) command.emplace_back("-flinker-output=nolto-rel");
     for (const std::string& flag : linker) command.push_back("-Wl," + flag);
   }
