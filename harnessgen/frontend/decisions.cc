@@ -17,6 +17,7 @@ bool IsReal(QualType type) { return !type.isNull() && type->isRealFloatingType()
 
 // The name of a function of the C library, less the letter for its type.
 StringRef Stem(StringRef name, std::initializer_list<StringRef> stems) {
+  name.consume_front("__tg_");
   const auto* const found = llvm::find_if(stems, [&](StringRef stem) {
     return name == stem || (name.drop_back() == stem && (name.back() == 'f' || name.back() == 'l'));
   });

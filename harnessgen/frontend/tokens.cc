@@ -31,6 +31,12 @@ std::string Definition(const Preprocessor& preprocessor, StringRef name, const M
   return text;
 }
 
+// Clang's <tgmath.h> expands to names that gcc lacks. The macros of either compiler's header do the same, and the type
+// of sqrt(x) is that to which x is promoted.
+std::string Portable(StringRef word) {
+  return word == "__tg_promote" ? "sqrt" : word.drop_front(word.starts_with("__tg_") ? 5 : 0).str();
+}
+
 }  // namespace
 
 class Tokens::Directives final : public PPCallbacks {
@@ -99,7 +105,7 @@ void Tokens::Add(Preprocessor& preprocessor, const Token& token) {
   if (hidden) pieces_.push_back({fmt::format("#pragma push_macro(\"{0}\")\n#undef {0}", text)});
   const PresumedLoc place = sources.getPresumedLoc(token.getLocation());
   by_location_[token.getLocation()] = pieces_.size();
-  pieces_.push_back({text, place.getFilename(), place.getLine()});
+  pieces_.push_back({Portable(text), place.getFilename(), place.getLine()});
   if (hidden) pieces_.push_back({fmt::format("#pragma pop_macro(\"{}\")", text)});
 }
 
