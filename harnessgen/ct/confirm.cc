@@ -128,7 +128,7 @@ class Call {
   }
 
   std::string Observe(const Watch& watch, bool after) {
-    const auto [spot, channel, model, visits] = *watch.suspect;
+    const auto [spot, channel, model, from, to] = *watch.suspect;
     if (model >= 0) return after ? "" : ShowCall(tracee_, code_, kLibraryModels[model], channel);
     const uint64_t next = watch.located.address + watch.located.decoded.size, now = tracee_.registers().rip;
     const Instruction& instruction = watch.located.decoded.instruction;
@@ -152,14 +152,18 @@ class Call {
   // False if the process ended.
   bool Visit(uint64_t address, std::multimap<uint64_t, size_t>& open) {
     const auto [first, last] = open.equal_range(address);
-    for (auto at = first; at != last; ++at) seen_[at->second].push_back(Observe(watches_[at->second], false));
+    const auto watched = [&](size_t index) { return seen_[index].size() > watches_[index].suspect->from; };
+    for (auto at = first; at != last; ++at) {
+      std::string& seen = seen_[at->second].emplace_back();
+      if (watched(at->second)) seen = Observe(watches_[at->second], false);
+    }
     const bool repeats = watches_[first->second].located.decoded.instruction.repeats;
     std::optional<uint64_t> next = tracee_.Step();
     while (repeats && next == address) next = tracee_.Step();
     for (auto at = first; at != last;) {
       std::vector<std::string>& seen = seen_[at->second];
-      if (next) seen.back() += Observe(watches_[at->second], true);
-      at = seen.size() >= watches_[at->second].suspect->visits ? open.erase(at) : std::next(at);
+      if (next && watched(at->second)) seen.back() += Observe(watches_[at->second], true);
+      at = seen.size() >= watches_[at->second].suspect->to ? open.erase(at) : std::next(at);
     }
     return next.has_value();
   }

@@ -10,8 +10,8 @@ namespace harnessgen::ct {
 struct Suspect {
   Spot spot;
   Channel channel = Channel::kBranch;
-  int32_t model = -1;   // The library function that it calls, if the leak is in there.
-  uint32_t visits = 0;  // How many of its runs to watch.
+  int32_t model = -1;         // The library function that it calls, if the leak is in there.
+  uint32_t from = 0, to = 0;  // Which of its runs to watch.
 };
 
 struct Evidence {

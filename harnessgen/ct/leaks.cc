@@ -13,16 +13,17 @@ constexpr uint32_t kVisitsIfForced = 2000;
 
 std::vector<Suspect> SuspectsOf(const ProbedProgram& program, const Note& note) {
   const auto [block, word, model] = note.point;
-  const uint32_t visits = note.context.visits + (note.forced ? kVisitsIfForced : 1);
+  const uint32_t from = note.context.visits - std::min(note.context.visits, kVisitsIfForced);
+  const uint32_t to = note.context.visits + (note.forced ? kVisitsIfForced : 1);
   if (model >= 0) {
     const Channel channel = word <= Revealed::kPointers                         ? Channel::kAddress
                             : kLibraryModels[model].scan == Scan::kWideOperands ? Channel::kVariableTime
                                                                                 : Channel::kBranch;
-    return {{program.ExitOf(block), channel, model, visits}};
+    return {{program.ExitOf(block), channel, model, from, to}};
   }
   std::vector<Suspect> suspects;
   for (const Reader& reader : program.BlockOf(block).words.at(word)) {
-    suspects.push_back({{&program.ModuleOf(block), reader.statement}, reader.channel, -1, visits});
+    suspects.push_back({{&program.ModuleOf(block), reader.statement}, reader.channel, -1, from, to});
   }
   return suspects;
 }

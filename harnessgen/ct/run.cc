@@ -81,6 +81,7 @@ class Run {
     verdict.result.extra = {{"pairs", pairs},
                             {"branch_outcomes", explored.outcomes},
                             {"reached", explored.reached},
+                            {"doubtful", explored.doubtful},
                             {"unreached", explored.unreached},
                             {"remarks", remarks}};
     const std::string word = confirmed          ? Counted(confirmed, "leaking instruction")
@@ -89,7 +90,8 @@ class Run {
     std::string summary = fmt::format("{} ({}): {} in {} of calls, {} of {} reached, {:.1f} s\n", spec.name,
                                       subject.build().name(), word, Counted(pairs, "pair"), explored.reached,
                                       Counted(explored.outcomes, "branch outcome"), outcome.seconds);
-    if (!confirmed && problems.empty()) summary += Listed(remarks + explored.unreached);
+    summary +=
+        Listed(!confirmed && problems.empty() ? explored.doubtful + remarks + explored.unreached : explored.doubtful);
     options_.matrix ? progress_.Update(summary.substr(0, summary.find('\n'))) : progress_.Print(summary);
     return verdict;
   }

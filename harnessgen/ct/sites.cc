@@ -7,7 +7,7 @@ namespace {
 
 Relation RelationOf(Condition condition) {
   using enum Condition;
-  if (condition == kEqual || condition == kSameBytes) return Relation::kEqual;
+  if (condition == kEqual || condition >= kSameBytes) return Relation::kEqual;
   if (condition == kBelow || condition == kLess) return Relation::kLess;
   if (condition == kBelowOrEqual || condition == kLessOrEqual) return Relation::kLessEqual;
   if (condition == kAbove || condition == kGreater) return Relation::kGreater;
@@ -19,7 +19,7 @@ Operands OperandsOf(const Decision& decision) {
   const Condition condition = decision.tested;
   if (decision.reading == Decision::kReal) return Operands::kReal;
   if (condition == Condition::kUnknown) return Operands::kFlag;
-  if (condition == Condition::kSameBytes) return Operands::kBytes;
+  if (condition >= Condition::kSameBytes) return Operands::kBytes;
   return condition >= Condition::kLess ? Operands::kSigned : Operands::kUnsigned;
 }
 

@@ -20,8 +20,9 @@ std::string Unobserved(Subject& subject, const Trial& trial, const Note& note) {
   if (name.empty()) name = note.name.data();
   if (name.empty()) name = FunctionAt(trial.launch().binary, note.address);
   const Module* module = subject.probed().Definer(name);
-  const std::string why =
-      module && !module->refusal.empty() ? module->refusal : "pass its source, or build it with `harnessgen cc`";
+  const std::string why = module && !module->refusal.empty()
+                              ? module->refusal
+                              : "pass its source, or an object or archive from `harnessgen cc`";
   return fmt::format("{}{} ran unobserved while secrets were live: {}", At(subject, exit, note.context),
                      name.empty() ? "code with no name" : Demangled(name), why);
 }
@@ -111,16 +112,16 @@ Exploration Explored(Subject& subject, const Trial& trial) {
     for (uint32_t block = routine.first_block; block < routine.end_block; ++block) {
       const Spot exit = program.ExitOf(block);
       if (exit.instruction().flow != Flow::kConditional) continue;
-      const uint8_t ways = trial.ledger().reached(block);
+      const uint8_t ways = trial.ledger().reached(block) & (kFellThrough | kJumped);
+      const bool doubtful = trial.ledger().reached(block) & kTestsSecret;
       exploration.outcomes += 2;
       exploration.reached += std::popcount(ways);
       if (ways == (kFellThrough | kJumped)) continue;
       const std::optional<Located> located = subject.untouched().Locate(exit);
-      exploration.unreached.push_back(fmt::format("{}the jump at {}+{:#x} {}", At(subject, exit),
-                                                  Demangled(exit.symbol()), located ? located->offset : 0,
-                                                  ways == 0         ? "never ran"
-                                                  : ways == kJumped ? "was always taken"
-                                                                    : "was never taken"));
+      const char* how = std::array{"never ran", "was never taken", "was always taken"}[ways];
+      (doubtful ? exploration.doubtful : exploration.unreached)
+          .push_back(fmt::format("{}the jump at {}+{:#x} {}{}", At(subject, exit), Demangled(exit.symbol()),
+                                 located ? located->offset : 0, doubtful ? "tests a secret, but " : "", how));
     }
   }
   return exploration;

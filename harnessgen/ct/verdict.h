@@ -17,7 +17,8 @@ std::vector<std::string> Remarks(Subject& subject, const Spec& spec, const Trial
 // The conditional jumps of the routines that ran, and of those that they call directly.
 struct Exploration {
   uint32_t outcomes = 0, reached = 0;
-  std::vector<std::string> unreached;  // Each jump that has not gone both ways, with its line.
+  // Each jump that has not gone both ways, with its line. It is doubtful if a secret was seen to change its operands.
+  std::vector<std::string> doubtful, unreached;
 };
 
 Exploration Explored(Subject& subject, const Trial& trial);

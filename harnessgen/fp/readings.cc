@@ -55,7 +55,9 @@ bool IsPreprocessorFlag(const std::string& flag) {
 }
 
 Readings::Readings(const Request& request, const Pair& pair, bool prunes, fs::path folder)
-    : request_(request), inputs_(request.options.inputs()), folder_(std::move(folder)) {
+    : request_(request),
+      inputs_(frontend::WithoutUnusable(request.options.inputs(), request.options.threads())),
+      folder_(std::move(folder)) {
   ReadSideBySide(pair.builds[0], pair.builds[1]);
   if (prunes) Prune();
   if (pruned_) ReadSideBySide(pair.builds[0], pair.builds[1]);

@@ -60,6 +60,7 @@ class Describer {
     if (FindsThreadLocal()) return {.uses = kAllRegisters, .writes = kAllRegisters, .writes_flags = true};
     ReadFlow();
     ReadFlags();
+    ReadRole();
     if (stem_ != "LEA") ObserveAddresses();
     ObserveTime();
     result_.client_request = name_ == "XCHG64rr" && result_.uses == 1 << Register::kRbx;
@@ -200,6 +201,39 @@ class Describer {
                             masked && !alone ? Decision::kMasked : Decision::kInteger};
     } else if (accumulator || (desc_.getNumDefs() == 1 && RegisterAt(0).bit() && stem_ != "BSF" && stem_ != "BSR")) {
       result_.comparison = {accumulator ? operands[0] : Of(RegisterAt(0)), zero, Decision::kInteger, true};
+    }
+  }
+
+  void Contrast(Quantity left, Quantity right) {
+    if (left.reg.file == File::kVector) right.bytes = left.bytes;
+    if (!left.reg || left.reg != right.reg) result_.contrasted = {left, right};
+  }
+
+  void ReadRole() {
+    const StringRef name = name_.drop_front(name_.starts_with("V"));
+    const bool plain = sources_.size() == 2 && OneOf(name.take_back(2), {"rr", "rm"});
+    constexpr int64_t kFirstOrXor = 0xf6, kXorOrLast = 0xbe;  // Truth tables.
+    if (StartsWithOneOf(name, {"SHL", "SHR", "SAR", "ROL", "ROR", "PSLL", "PSRL", "PROL", "PROR"})) {
+      result_.role = Role::kShifts;
+    } else if (StartsWithOneOf(name, {"OR", "POR", "PTEST"})) {
+      result_.role = Role::kAccumulates;
+    } else if (plain && StartsWithOneOf(name, {"XOR", "PXOR", "PCMPEQB"})) {
+      Contrast(sources_[0], sources_[1]);
+      if (!result_.contrasted.empty()) {
+        result_.role = name.contains("XOR") ? Role::kContrasts : Role::kEquates;
+      } else if (sources_[0].reg.file == File::kVector) {
+        result_.role = Role::kClears;
+      }
+    } else if (!OneOf(name.take_back(3), {"rri", "rmi"})) {
+      return;
+    } else if (StartsWithOneOf(name, {"PCMPB", "PCMPUB", "PCMPD", "PCMPQ"}) && sources_[2].immediate % 4 == 0) {
+      result_.role = Role::kEquates;  // Its predicate is "equal" or "not equal".
+      Contrast(sources_[0], sources_[1]);
+    } else if (name.starts_with("PTERNLOG")) {
+      const int64_t table = sources_[3].immediate & 0xff;
+      if (table != kFirstOrXor && table != kXorOrLast) return;
+      result_.role = Role::kAccumulates;
+      Contrast(sources_[1], sources_[table == kFirstOrXor ? 2 : 0]);
     }
   }
 

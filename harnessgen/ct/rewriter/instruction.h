@@ -62,6 +62,10 @@ struct FlagSource {
   bool of_result = false;  // `left` is the instruction's result, so only its sign and whether it is zero count.
 };
 
+// Its part, if it has one, in a comparison without jumps: `difference |= a ^ b`.
+// kContrasts is an XOR and kEquates a comparison of vectors; kClears makes a vector zero.
+enum class Role : uint8_t { kNone, kContrasts, kEquates, kAccumulates, kClears, kShifts };
+
 enum class Flow : uint8_t { kNext, kConditional, kJump, kCall, kReturn, kStop };
 
 struct Instruction {
@@ -79,6 +83,8 @@ struct Instruction {
   bool writes_flags = false;
   std::optional<FlagSource> comparison;
   std::optional<uint8_t> condition;  // The condition code that it tests.
+  Role role = Role::kNone;
+  std::vector<Quantity> contrasted;  // None, or two. An instruction may both contrast and accumulate.
 };
 
 struct Decoded {

@@ -120,6 +120,38 @@ class Planner {
     }
   }
 
+  // Ciphers are full of XORs, but they rotate the results or have few ORs. A wrong guess here costs only time.
+  bool ComparesParts(uint32_t statement) const {
+    constexpr uint32_t kWindow = 64;
+    if (At(statement).contrasted.empty()) return false;
+    if (At(statement).role == Role::kEquates) {  // Unless it asks whether what was accumulated is zero.
+      const uint32_t count = std::min(statement - block_.first, kWindow);
+      return std::ranges::none_of(std::span(statements_).subspan(statement - count, count),
+                                  [](const Statement& earlier) { return earlier.instruction.role == Role::kClears; });
+    }
+    if (At(statement).role == Role::kAccumulates) return true;
+    unsigned contrasts = 0, accumulations = 0;
+    for (uint32_t later = statement + 1; later <= std::min(block_.last, statement + kWindow); ++later) {
+      if (At(later).role == Role::kShifts && accumulations == 0) return false;
+      contrasts += At(later).role == Role::kContrasts;
+      accumulations += At(later).role == Role::kAccumulates;
+    }
+    return accumulations > 0 && contrasts <= accumulations;
+  }
+
+  // Returns how many slots its operands fill.
+  uint32_t DecideParts(uint32_t statement, uint32_t slot) {
+    const std::vector<Quantity>& operands = At(statement).contrasted;
+    const Decision decision{int32_t(slot), Condition::kSameParts, operands[0].bytes};
+    const uint32_t further = decision.stride() / sizeof(OperandPair);
+    steps_.push_back({2 * statement, {.kind = Step::Kind::kLeft, .word = slot, .value = operands[0]}});
+    steps_.push_back(
+        {2 * statement,
+         {.kind = further ? Step::Kind::kLeft : Step::Kind::kRight, .word = slot + further, .value = operands[1]}});
+    block_.decisions.push_back(decision);
+    return std::max(1U, 2 * further);
+  }
+
   // Returns how many pairs of operands the block stores.
   uint32_t Decide() {
     // A second jump on the same flags finds their operands in the block before.
@@ -146,13 +178,12 @@ class Planner {
           decision = {*flags_->slot, tested, comparison->left.bytes, comparison->reading, jumps};
         }
         block_.decisions.push_back(decision);
-        block_.deciders.push_back(statement);
       }
+      if (ComparesParts(statement) && block_.decisions.size() < kMaxDecisions) slots += DecideParts(statement, slots);
       if (instruction.writes_flags) flags_ = instruction.comparison ? std::optional(Flags{statement}) : std::nullopt;
     }
     if (const int model = FindLibraryModel(At(block_.last).target); model >= 0 && kLibraryModels[model].compares()) {
       block_.decisions.push_back({.tested = Condition::kSameBytes});
-      block_.deciders.push_back(block_.last);
     }
     return slots;
   }

@@ -21,7 +21,6 @@ struct PlannedBlock {
   uint32_t addresses = 0;
   std::vector<std::vector<Reader>> words = {{}};
   std::vector<Decision> decisions;
-  std::vector<uint32_t> deciders;  // The statement of each decision.
   std::optional<uint32_t> unknown;
 };
 

@@ -105,18 +105,25 @@ class Check {
       ++turn_;
       Random random(alone_ ? hash + turn_ % most : turn_);
       twins_.Make(random, twin_);
-      Compare(input);
+      const bool differed = Compare(input);
       if (!runner_.second().valid() && !alone_ && twins_.Borrow(twin_)) Compare(input);
+      if ((all || turn_ % 64 == 0) && runner_.InStep())
+        feedback_.NoteSecretOperands(first.words, runner_.second().words);
       pairs += first.completed() && runner_.second().valid() && !std::ranges::equal(input, twin_);
+      if (differed && !all) break;  // More twins would mostly show the same leaks again.
     }
     twins_.Lend();
     Count(ledger_.counts().pairs, pairs);
   }
 
-  void Compare(ByteView input) {
+  // Returns whether the calls differed.
+  bool Compare(ByteView input) {
     const std::vector<Found>& found = runner_.Second(twin_);
-    if (std::ranges::all_of(found, [&](const Found& one) { return known_.contains(KeyOf(one)); })) return;
-    LookAgain({Bytes(input.begin(), input.end()), twin_});
+    if (found.empty()) return false;
+    if (!std::ranges::all_of(found, [&](const Found& one) { return known_.contains(KeyOf(one)); })) {
+      LookAgain({Bytes(input.begin(), input.end()), twin_});
+    }
+    return true;
   }
 
   // The difference may have come from a variable that was not restored, or from chance.

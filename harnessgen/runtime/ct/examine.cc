@@ -2,6 +2,7 @@
 #include <map>
 
 #include "harnessgen/runtime/ct/pair.h"
+#include "harnessgen/runtime/ct/recorder.h"
 #include "harnessgen/runtime/ct/twin.h"
 
 namespace harnessgen::ct {
@@ -33,7 +34,8 @@ class Examiner {
       if (note.kind == Note::Kind::kSuspect || note.kind == Note::Kind::kSaved) pairs.insert(pair);
     }
     std::vector<InputPair> diverging;
-    for (const InputPair& pair : pairs) {
+    for (InputPair pair : pairs) {
+      MakeRoomFor(pair);
       if (IsStable(pair) && Collect(pair, false)) diverging.push_back(pair);
     }
     LookBehindJumps(diverging);
@@ -49,6 +51,19 @@ class Examiner {
   // How many runs of the last pair the effort pays for.
   size_t Affordable(size_t effort, size_t least, size_t most) const {
     return std::clamp(effort / (runner_.first().words.size() + kWordsPerCall), least, most);
+  }
+
+  // Raises the limit until one of the calls ends well within it, and puts that one first. The other may never end.
+  void MakeRoomFor(InputPair& pair) {
+    const auto fits = [&](const Bytes& input) {
+      const Call& call = runner_.First(input);
+      return call.ending != Ending::kSlow && call.set_up.size() + call.words.size() < limit_ / 2;
+    };
+    for (;; limit_ *= 4) {
+      runner_.Limit(limit_);
+      if (limit_ >= kMaxTraceWords || fits(pair[0])) return;
+      if (fits(pair[1])) return std::swap(pair[0], pair[1]);
+    }
   }
 
   bool IsStable(const InputPair& pair) {
@@ -126,7 +141,7 @@ class Examiner {
   PairRunner& runner_;
   const Ledger& ledger_;
   std::map<Point, Witness> open_;
-  size_t effort_left_ = kEffortInAll;
+  size_t effort_left_ = kEffortInAll, limit_ = size_t{1} << 18;
 };
 
 }  // namespace

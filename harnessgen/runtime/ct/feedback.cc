@@ -71,7 +71,18 @@ uint64_t ThroughLinkageTable(uint64_t target) {
   return LoadBits(code + 6 + int32_t(LoadBits(code + 2, 4)), 8);
 }
 
+void Mark(std::atomic<uint8_t>& reached, uint8_t way) {
+  if (!(reached.load(std::memory_order_relaxed) & way)) reached |= way;
+}
+
 }  // namespace
+
+// Returns whether the outcome is new.
+inline bool Feedback::Add(const Event& event, Trace& trace) {
+  trace.Add(2 * event.site + event.outcome, event);
+  const uint8_t before = outcomes_[event.site];
+  return (outcomes_[event.site] |= 1 << event.outcome) != before;
+}
 
 void Feedback::NoteOnce(Note::Kind kind, const Block& block, uint64_t address) {
   if (!noted_.emplace(block.number, address).second) return;
@@ -119,14 +130,16 @@ bool Feedback::Read(Words words, Part part, size_t live, Trace& trace) {
     if (!next && part != Part::kCall) break;  // Its operands may not have been written.
     const bool fell = next && next->number == block.number + 1 && next->transfer != Transfer::kModel;
     if (exposed && block.transfer != Transfer::kLocal) CheckTransfer(header, next);
-    if (part != Part::kSetUp) {
-      const uint8_t way = fell ? kFellThrough : kJumped;
-      if (!(ledger_.reached(block.number).load(std::memory_order_relaxed) & way)) ledger_.reached(block.number) |= way;
-    }
+    if (part != Part::kSetUp) Mark(ledger_.reached(block.number), fell ? kFellThrough : kJumped);
 
     for (uint32_t index = 0; index < block.decision_count; ++index) {
       const Decision& decision = block.decisions()[index];
       Event event;
+      if (decision.tested == Condition::kSameParts) {
+        if (parts_.EndsBefore(header)) news |= Add(parts_.Finish(trace), trace);
+        parts_.Add(header, index);
+        continue;
+      }
       if (decision.tested == Condition::kSameBytes) {
         if (!next || next->transfer != Transfer::kModel) continue;
         event = ReadBytes(after, trace);
@@ -136,12 +149,22 @@ bool Feedback::Read(Words words, Part part, size_t live, Trace& trace) {
       }
       if (decision.jumps) event.outcome = !fell;
       event.site = block.first_site + index;
-      news |= !(outcomes_[event.site] >> event.outcome & 1);
-      outcomes_[event.site] |= 1 << event.outcome;
-      trace.Add(2 * event.site + event.outcome, event);
+      news |= Add(event, trace);
     }
   }
+  if (!parts_.empty()) news |= Add(parts_.Finish(trace), trace);
   return news;
+}
+
+void Feedback::NoteSecretOperands(Words first, Words second) const {
+  for (size_t at = 0; at + 1 < first.size(); at += BlockAt(&first[at]).words) {
+    const Block& block = BlockAt(&first[at]);
+    for (const Decision& decision : std::span(block.decisions(), block.decision_count)) {
+      if (!decision.jumps || decision.tested == Condition::kUnknown) continue;
+      const Event one = ReadOperands(&first[at], decision), other = ReadOperands(&second[at], decision);
+      if (one.left != other.left || one.right != other.right) Mark(ledger_.reached(block.number), kTestsSecret);
+    }
+  }
 }
 
 }  // namespace harnessgen::ct

@@ -48,8 +48,8 @@ struct NotedPair {
   InputPair pair;
 };
 
-// The ways in which a block has been left.
-enum Reached : uint8_t { kFellThrough = 1, kJumped = 2 };
+// The ways in which a block has been left, and whether a secret has changed the operands of its jump.
+enum Reached : uint8_t { kFellThrough = 1, kJumped = 2, kTestsSecret = 4 };
 
 class Ledger {
  public:

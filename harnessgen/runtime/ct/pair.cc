@@ -11,7 +11,7 @@ namespace {
 
 // The trace's limit ends a loop in probed code, so this is only for one elsewhere.
 constexpr int64_t kNanosecondsPerCall = 4'000'000'000;
-constexpr size_t kMaxSteered = 64;
+constexpr size_t kMaxSteered = 64, kWordsToTearDown = 100'000;
 
 uint64_t agreed;  // A hash of the public numbers that the spec has named in this call.
 
@@ -49,7 +49,8 @@ void PairRunner::Run(int which, ByteView input, Call& call) {
     harness_.SetUp(input, ResetHeap() || thorough_);
     if (which == 0) first_agreed_ = agreed;
     if (agreed != first_agreed_) runtime::Escape(Ending::kRejected, 0);
-    call.set_up = BeginCall();
+    // A second call that outlasts the first has long gone another way.
+    call.set_up = BeginCall(which == 0 ? kMaxTraceWords : std::bit_ceil(first_.words.size() + kWordsToTearDown));
     call.began = true;
     if (!steered_.empty()) BeginSteering(steered_, first_.words);
     harness_.Call();
@@ -80,7 +81,11 @@ const std::vector<Found>& PairRunner::Second(ByteView input, bool steer) {
   for (size_t known_to = 0; first_.valid();) {
     Run(1, input, second_);
     if (!second_.valid()) break;
-    Compare(first_.words, second_.words, leakage_, differences_);
+    // Where a call was stopped says nothing of its secrets.
+    const bool stopped = (first_.words.size() < second_.words.size() ? first_ : second_).ending == Ending::kSlow;
+    const size_t most = stopped ? std::min(first_.words.size(), second_.words.size()) : SIZE_MAX;
+    const auto cut = [&](Words words) { return words.first(std::min(words.size(), most)); };
+    Compare(cut(first_.words), cut(second_.words), leakage_, differences_);
     const Block* diverged = nullptr;
     for (const Difference& difference : differences_) {
       const Block& block = BlockAt(&first_.words[difference.at]);
@@ -100,6 +105,11 @@ const std::vector<Found>& PairRunner::Second(ByteView input, bool steer) {
     known_to = differences_.back().at + 1;
   }
   return found_;
+}
+
+bool PairRunner::InStep() const {
+  return first_.ending == Ending::kReturned && second_.ending == Ending::kReturned &&
+         std::ranges::equal(first_.words, second_.words);
 }
 
 std::vector<Found> PairRunner::Instabilities(const InputPair& pair, size_t rounds) {

@@ -44,6 +44,9 @@ class PairRunner {
   const Call& first() const { return first_; }
   const Call& second() const { return second_; }
 
+  // Whether both calls returned, with the same trace.
+  bool InStep() const;
+
   // Where two calls with the same input differ.
   std::vector<Found> Instabilities(const InputPair& pair, size_t rounds);
   Note NoteOf(Note::Kind kind, const Found& found) const;

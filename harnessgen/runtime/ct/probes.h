@@ -38,10 +38,12 @@ enum class Condition : uint8_t {
   kGreaterOrEqual,
   kLessOrEqual,
   kGreater,
-  kSameBytes,  // Not one of x86's: the block calls memcmp or its kin, and they find no difference.
+  // These are not x86's.
+  kSameBytes,  // The block calls memcmp or its kin, and they find no difference.
+  kSameParts,  // A comparison without jumps finds none, in these operands nor in those that follow.
 };
 
-// An instruction that reads the flags: a conditional jump, move or set.
+// An instruction that reads the flags (a conditional jump, move or set), or that compares buffers.
 struct Decision {
   // kMasked compares left & right with zero.
   enum Reading : uint8_t { kInteger, kMasked, kReal };
@@ -51,6 +53,9 @@ struct Decision {
   uint8_t bytes;
   Reading reading;
   bool jumps;
+
+  // How many bytes after the left operand the right one begins.
+  unsigned stride() const { return bytes < 8 ? 8 : bytes; }
 };
 
 enum class Transfer : uint8_t { kLocal, kDirect, kIndirect, kModel };

@@ -40,8 +40,9 @@ void* Map(uintptr_t address, size_t size) {
 // Before any constructor, since those have probes too.
 void Reserve() {
   for (const uintptr_t trace : kTraces) {
-    Map(trace, kMaxTraceBytes);
-    Map(trace * kOperandScale, kMaxTraceBytes * kOperandScale);
+    for (const unsigned scale : {1U, kOperandScale}) {
+      madvise(Map(trace * scale, kMaxTraceBytes * scale), kMaxTraceBytes * scale, MADV_HUGEPAGE);
+    }
   }
   declassified = static_cast<uint8_t*>(Map(0, kMaxDeclassified));
   ReserveHeap(Map(kHeapAddress, kHeapBytes));
@@ -90,9 +91,9 @@ void BeginSetUp(int which, size_t words) {
   begin = harnessgen_ct_probes.cursor = end - std::min(words, kMaxTraceWords);
 }
 
-Words BeginCall() {
+Words BeginCall(size_t words) {
   const Words set_up = RecordedTrace();
-  begin = harnessgen_ct_probes.cursor;
+  begin = harnessgen_ct_probes.cursor = std::max(harnessgen_ct_probes.cursor, end - std::min(words, kMaxTraceWords));
   if (forced_from != SIZE_MAX) forced_from = 0;
   if (marked_from != SIZE_MAX) marked_from = 0;
   return set_up;

@@ -13,8 +13,8 @@ inline constexpr size_t kMaxTraceWords = size_t{64} << 20;
 
 // Begins the set-up of the first (0) or the second (1) call of a pair. The probes fault after so many words.
 void BeginSetUp(int call, size_t words);
-// Begins the call itself, and returns what the set-up recorded.
-Words BeginCall();
+// Begins the call itself, with at most `words` of those that are left, and returns what the set-up recorded.
+Words BeginCall(size_t words);
 Words RecordedTrace();
 bool TraceIsFull();
 // Null, or where each call has its kMarkBytes.
