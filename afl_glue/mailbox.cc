@@ -46,7 +46,9 @@ Mailbox* Mailbox::Create(int& descriptor) {
 
 Mailbox* Mailbox::Inherited() {
   const char* descriptor = getenv(kMailboxVariable);
-  return descriptor ? Map(static_cast<int>(strtol(descriptor, nullptr, 10))) : nullptr;
+  // Once, since a harness then closes the descriptor.
+  static Mailbox* const inherited = descriptor ? Map(static_cast<int>(strtol(descriptor, nullptr, 10))) : nullptr;
+  return inherited;
 }
 
 void Mailbox::Release(Mailbox* mailbox) { munmap(mailbox, sizeof(Mailbox)); }

@@ -80,6 +80,7 @@ void CrashOnFlip(const Oracle& oracle) {
 // Making it takes longer than an execution may, and must not be cut short.
 Oracle& MakeOracle(runtime::Harness& harness, const hg_fp_pair& pair) {
   Oracle* oracle = nullptr;
+  execution.steps_left = INT64_MAX;
   auto make = [&] { oracle = new Oracle(harness, pair); };
   Attempt(INT64_MAX / 2, make);
   return *oracle;
