@@ -93,6 +93,7 @@ struct Mailbox {
 
   Slot<16 << 20> model, sites;  // From an AFL++ harness, for the mutator.
   Journal journal;
+  Journal inbox;  // What other engines on the same target have kept. harnessgen writes it.
 
   // A new, zeroed one. `descriptor` is closed on exec.
   static Mailbox* Create(int& descriptor);

@@ -40,6 +40,8 @@ bool Session::Ask() {
     mailbox_.stop = reason;
     return false;
   }
+  Journal::Record record{};
+  for (ByteView input; mailbox_.inbox.Read(inbox_read_, record, input);) search_.Adopt(input);
   const Request request = search_.Ask();
   // The engines take no empty input, and to the codec a zero is the same as nothing.
   static constexpr uint8_t kZero[1] = {};

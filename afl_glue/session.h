@@ -24,6 +24,7 @@ class Session final : private Listener {
 
   Mailbox& mailbox_;
   Search search_;
+  size_t inbox_read_ = 0;
 };
 
 }  // namespace harnessgen

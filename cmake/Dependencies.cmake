@@ -1,6 +1,8 @@
 # The libraries that harnessgen is built on, all from the system.
 
 set(HARNESSGEN_LLVM 19 CACHE STRING "The major version of LLVM and Clang to build on")
+unset(LLVM_DIR CACHE)
+unset(CLANG_CPP_LIBRARY CACHE)
 find_package(LLVM REQUIRED CONFIG PATHS /usr/lib/llvm-${HARNESSGEN_LLVM}/lib/cmake/llvm NO_DEFAULT_PATH)
 find_library(CLANG_CPP_LIBRARY clang-cpp PATHS ${LLVM_LIBRARY_DIR} NO_DEFAULT_PATH REQUIRED)
 add_library(system_llvm INTERFACE)

@@ -1,5 +1,7 @@
 #include "harnessgen/campaign/campaign.h"
 
+#include <deque>
+
 #include "harnessgen/campaign/core.h"
 #include "harnessgen/campaign/engines.h"
 #include "harnessgen/toolchain/error.h"
@@ -11,15 +13,18 @@ using Clock = std::chrono::steady_clock;
 
 class Campaign {
  public:
-  Campaign(const Launch& launch, const Spec& spec, const Options& options, const Hooks& hooks)
-      : spec_(spec),
+  Campaign(const Launch& launch, const Spec& spec, const Options& options, const Hooks& hooks, Team& team,
+           unsigned member)
+      : team_(team),
+        member_(member),
+        spec_(spec),
         options_(options),
         hooks_(hooks),
         budget_(ParseBudget(options.budget)),
         corpus_(options.output, spec),
         station_(launch, Mailbox::Mode::kSearch),
         mailbox_(station_.mailbox()) {
-    mailbox_.seed = options.seed;
+    mailbox_.seed = options.seed + (uint64_t{member} << 8);
     mailbox_.max_executions = budget_.executions;
     mailbox_.stop_when_stalled = options.budget.empty();
     mailbox_.strategies.Set(options.strategies);
@@ -58,9 +63,7 @@ class Campaign {
     }
     Collect();
     outcome_.stop = mailbox_.stop;
-    std::vector<Bytes> kept;
-    std::ranges::transform(outcome_.kept, std::back_inserter(kept), &Kept::input);
-    corpus_.MarkMinimal(kept);
+    team_.over = true;
     return std::move(outcome_);
   }
 
@@ -70,7 +73,7 @@ class Campaign {
     constexpr Seconds kTick(0.01), kPatience(60), kPatienceToStop(2);
     std::optional<OneCore> core;
     if (options_.engine() == Engine::kAfl) core.emplace();
-    Process engine(EngineCommand(options_.engine(), station_));
+    Process engine(EngineCommand(options_.engine(), station_, team_, member_));
     uint64_t seen = mailbox_.executions;
     for (Clock::time_point moved = Clock::now();;) {
       if (const std::optional<Exit> exit = engine.Wait(kTick)) return *exit;
@@ -78,7 +81,8 @@ class Campaign {
       if (std::exchange(seen, outcome_.executions) != outcome_.executions) moved = Clock::now();
       const bool spent =
           budget_.time > Seconds(0) && outcome_.seconds >= budget_.time.count() && outcome_.executions > 0;
-      if (spent || Interrupted() || (hooks_.enough && hooks_.enough(outcome_))) mailbox_.stop_wanted = true;
+      if (spent || team_.over || Interrupted() || (hooks_.enough && hooks_.enough(outcome_)))
+        mailbox_.stop_wanted = true;
       if (Clock::now() - moved > (mailbox_.stop_wanted ? kPatienceToStop : kPatience)) {
         Exit exit = engine.Kill();
         exit.timed_out = true;
@@ -106,17 +110,21 @@ class Campaign {
       // A fault is stored too, so that the next run meets it again at once.
       if (record.type == Journal::Type::kKept || record.ending == Ending::kFault) corpus_.Add(input);
       if (record.type == Journal::Type::kKept) {
+        team_.Offer(member_, input);
         outcome_.kept.push_back({std::move(input), record.executions});
       } else {
         outcome_.failures.push_back({std::move(input), record.ending, record.key, record.executions});
       }
     }
+    for (const Bytes& input : team_.Take(member_, taken_)) mailbox_.inbox.Append({}, input);
     outcome_.executions = mailbox_.executions;
     outcome_.completed = mailbox_.completed;
     outcome_.rejected = mailbox_.rejected;
     outcome_.seconds = Seconds(Clock::now() - start_).count();
   }
 
+  Team& team_;
+  const unsigned member_;
   const Spec& spec_;
   const Options& options_;
   const Hooks& hooks_;
@@ -125,19 +133,56 @@ class Campaign {
   const Station station_;
   Mailbox& mailbox_;
   const Clock::time_point start_ = Clock::now();
-  size_t read_ = 0;  // Of the journal.
+  size_t read_ = 0;   // Of the journal.
+  size_t taken_ = 0;  // Of the team's finds.
   Outcome outcome_;
 };
 
 }  // namespace
 
 Outcome RunSearch(const Launch& launch, const Spec& spec, const Options& options, const Hooks& hooks) {
-  return Campaign(launch, spec, options, hooks).Run();
+  Team team(ParseBudget(options.budget).time > Seconds(0) ? std::max(hooks.cores, 1U) : 1);
+  const Hooks none;
+  std::deque<Campaign> campaigns;
+  for (unsigned member = 0; member < team.size(); ++member)
+    campaigns.emplace_back(launch, spec, options, member == 0 ? hooks : none, team, member);
+  std::vector<Outcome> outcomes(team.size());
+  ParallelFor(team.size(), team.size(), [&](size_t member) { outcomes[member] = campaigns[member].Run(); });
+  Outcome all;
+  for (Outcome& outcome : outcomes) {
+    const double seconds = std::max(all.seconds, outcome.seconds);
+    Absorb(all, std::move(outcome));
+    all.seconds = seconds;
+  }
+  std::vector<Bytes> kept;
+  std::ranges::transform(all.kept, std::back_inserter(kept), &Kept::input);
+  Corpus(options.output, spec).MarkMinimal(kept);
+  return all;
+}
+
+void Absorb(Outcome& all, Outcome more) {
+  std::set<std::string_view> known;
+  for (const Kept& kept : all.kept) known.insert(AsText(kept.input));
+  std::erase_if(more.kept, [&](const Kept& kept) { return known.contains(AsText(kept.input)); });
+  for (Kept& kept : more.kept) all.kept.push_back({std::move(kept.input), all.executions + kept.executions});
+  std::ranges::move(more.failures, std::back_inserter(all.failures));
+  for (auto& [goal, input] : more.closest) all.closest[goal] = std::move(input);
+  std::ranges::sort(more.met);
+  std::vector<uint32_t> met;
+  std::ranges::set_union(all.met, more.met, std::back_inserter(met));
+  all.met = std::move(met);
+  for (const uint32_t goal : all.met) all.closest.erase(goal);
+  all.executions += more.executions;
+  all.completed += more.completed;
+  all.rejected += more.rejected;
+  all.seconds += more.seconds;
+  if (all.stop != Mailbox::Stop::kFinished) all.stop = more.stop;
 }
 
 TargetResult Summarize(const Spec& spec, const Outcome& outcome) {
   TargetResult result{.name = spec.name, .executions = outcome.executions, .seconds = outcome.seconds};
-  if (outcome.completed > 0 || !outcome.failures.empty()) return result;
+  result.problem = outcome.problem;
+  if (!result.problem.empty() || outcome.completed > 0 || !outcome.failures.empty()) return result;
   result.problem = "no input ran to its end";
   std::vector<std::string> assumptions;
   for (const Annotation& annotation : spec.annotations) {

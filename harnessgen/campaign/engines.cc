@@ -29,12 +29,14 @@ Invocation LibFuzzer(const Station& station, const std::string& seed) {
                           "-handle_usr2=0"});
 }
 
-Invocation Afl(const Station& station, const std::string& seed) {
+Invocation Afl(const Station& station, const std::string& seed, const Team& team, unsigned member) {
   const Mailbox& mailbox = station.mailbox();
   WriteFile(station.folder() / "afl-seeds/zero", std::string(1, '\0'));
-  fs::remove_all(station.folder() / "afl");
+  const std::string name = team.size() == 1 ? "default" : member == 0 ? "main" : fmt::format("secondary{}", member);
+  fs::remove_all(team.folder() / name);
   std::vector<std::string> arguments = {
-      "afl-fuzz", "-i", "afl-seeds", "-o", "afl", "-s", seed, "-t", "60000", "-G", std::to_string(kMaxInput)};
+      "afl-fuzz", "-i", "afl-seeds", "-o", team.folder(), "-s", seed, "-t", "60000", "-G", std::to_string(kMaxInput)};
+  if (team.size() > 1) arguments.insert(arguments.end(), {member == 0 ? "-M" : "-S", name});
   const bool own_stages_only = mailbox.strategies.text() == "engine";
   if (own_stages_only && mailbox.max_executions)
     arguments = arguments + std::vector<std::string>{"-E", std::to_string(mailbox.max_executions)};
@@ -54,9 +56,9 @@ Invocation Afl(const Station& station, const std::string& seed) {
 
 }  // namespace
 
-Invocation EngineCommand(Engine engine, const Station& station) {
+Invocation EngineCommand(Engine engine, const Station& station, const Team& team, unsigned member) {
   const std::string seed = std::to_string(station.mailbox().seed % INT32_MAX + 1);  // To both engines, 0 means any.
-  return engine == Engine::kAfl ? Afl(station, seed) : LibFuzzer(station, seed);
+  return engine == Engine::kAfl ? Afl(station, seed, team, member) : LibFuzzer(station, seed);
 }
 
 }  // namespace harnessgen::campaign

@@ -78,7 +78,11 @@ class Impact {
 
   bool Reaches(const Spec& spec) const {
     const auto touched = [&](const Function* function) { return function && touched_.contains(function->key); };
-    return touched(spec.definition) || touched(spec.annotated) || (imports_ && !spec.imports.empty());
+    const auto makes_input = [&](const Stub& stub) {
+      return stub.operation && (touched(stub.operation->function) || touched(stub.operation->destructor));
+    };
+    return touched(spec.definition) || touched(spec.annotated) || std::ranges::any_of(spec.stubs, makes_input) ||
+           (imports_ && !spec.imports.empty());
   }
 
  private:

@@ -2,6 +2,8 @@
 
 #include <cmath>
 
+#include "harnessgen/toolchain/error.h"
+
 namespace harnessgen::campaign {
 namespace {
 
@@ -15,6 +17,7 @@ class Sharing {
         total_(ParseBudget(options.total).time),
         outcomes_(specs.size()),
         accounts_(specs.size()) {
+    cores_ = options.threads() / std::max<size_t>(1, std::ranges::count(specs, "", &Spec::problem));
     // A third of the time goes to a first look at every target.
     const Seconds first = total_ * options.threads() / (3.0 * static_cast<double>(specs.size()));
     for (size_t index = 0; index < specs.size(); ++index) accounts_[index] = {specs[index].problem.empty(), first};
@@ -33,7 +36,11 @@ class Sharing {
         if (so_far.executions == 0) started = so_far.seconds;
         return so_far.executions > 0 && so_far.seconds - started >= slice.count();
       };
-      Settle(*index, RunSearch(launch(specs_[*index]), specs_[*index], options, {&progress, enough}));
+      try {
+        Settle(*index, RunSearch(launch(specs_[*index]), specs_[*index], options, {&progress, enough, cores_}));
+      } catch (const Error& error) {
+        outcomes_[*index].problem = error.what();
+      }
     }
   }
 
@@ -70,18 +77,7 @@ class Sharing {
     account.promise = (recent + 0.05 * static_cast<double>(open) + 0.01) / account.slice.count();
     account.waiting = outcome.stop != Mailbox::Stop::kFinished && outcome.stop != Mailbox::Stop::kRunning;
     ++account.turns;
-
-    std::set<std::string_view> known;
-    for (const Kept& kept : all.kept) known.insert(AsText(kept.input));
-    std::erase_if(outcome.kept, [&](const Kept& kept) { return known.contains(AsText(kept.input)); });
-    for (Kept& kept : outcome.kept) all.kept.push_back({std::move(kept.input), all.executions + kept.executions});
-    std::ranges::move(outcome.failures, std::back_inserter(all.failures));
-    all.closest = std::move(outcome.closest);
-    all.executions += outcome.executions;
-    all.completed += outcome.completed;
-    all.rejected += outcome.rejected;
-    all.seconds += outcome.seconds;
-    all.stop = outcome.stop;
+    Absorb(all, std::move(outcome));
   }
 
   const std::span<const Spec> specs_;
@@ -92,6 +88,7 @@ class Sharing {
   std::vector<Outcome> outcomes_;
   std::vector<Account> accounts_;
   std::set<uint32_t> met_;
+  unsigned cores_ = 1;  // For each target.
 };
 
 }  // namespace

@@ -9,6 +9,7 @@
 #include "harnessgen/campaign/executor.h"
 #include "harnessgen/campaign/harness.h"
 #include "harnessgen/frontend/frontend.h"
+#include "harnessgen/report/saved_finding.h"
 #include "harnessgen/toolchain/error.h"
 #include "harnessgen/toolchain/installation.h"
 
@@ -86,7 +87,9 @@ cli::Command ShowCommand() {
           .options = {{"inputs", "PATH", "A file of a corpus, or a finding's folder", files.get()}},
           .run = [files] {
             if (files->empty()) throw Error("show needs a file of a corpus, or a finding's folder");
-            for (const std::string& file : *files) fmt::print("{}\n", ShowFile(file));
+            for (const std::string& file : *files) {
+              if (!DescribesFolder(file)) fmt::print("{}\n", ShowFile(file));
+            }
             return 0;
           }};
 }

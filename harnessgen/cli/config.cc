@@ -54,6 +54,11 @@ class Config {
     if (files && !std::get<Words*>(files->value)->empty()) {
       for (const char* name : {"files", "function"}) chosen.erase(name);
     }
+    // These two say the same thing in different ways, so either on the command line sets the other aside.
+    for (const auto& [given, other] : {std::pair("budget", "total"), std::pair("total", "budget")}) {
+      const Option* option = command.Find(given);
+      if (option && !std::get<std::string*>(option->value)->empty()) chosen.erase(other);
+    }
     std::vector<Default> defaults;
     for (auto& [name, value] : chosen) {
       for (const std::string& pattern : name == "files" ? std::exchange(value.words, {}) : Words()) {

@@ -48,6 +48,7 @@ int Run(const Check& check, const std::string& baseline_file) {
   if (const std::string& changed = TextOf(check.run, "changed"); !changed.empty()) run["changed"] = changed;
 
   Report report = Examine(check);
+  if (Interrupted()) run["interrupted"] = true;
   report.extra.update(run);
   // Whoever ends a run by hand wants what it has. A scheduler that ends a shard will run it again.
   const bool cut_short = Interrupted() && !shard.empty();
@@ -105,6 +106,7 @@ Command AcceptCommand() {
           .run = [request] {
             std::vector<Finding> findings;
             for (const fs::path folder : request->folders) {
+              if (DescribesFolder(folder)) continue;
               if (!fs::exists(folder / "report.json")) {
                 findings.push_back(LoadFinding(folder).finding);
                 continue;

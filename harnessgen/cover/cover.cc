@@ -6,11 +6,13 @@
 #include "harnessgen/cover/coverage.h"
 #include "harnessgen/cover/findings.h"
 #include "harnessgen/cover/test_file.h"
+#include "harnessgen/toolchain/error.h"
 
 namespace harnessgen::cover {
 
 Report Cover(const Options& options) {
   Subject subject(options);
+  RefuseToReplaceOwnTests(subject);
   const ScratchFolder scratch;
   const fs::path binary = options.harness.empty() ? scratch.path() / "harness" : options.harness;
   if (options.harness.empty()) subject.Build(fs::path(options.output) / "cache", binary);
@@ -26,7 +28,8 @@ Report Cover(const Options& options) {
   const auto launch = [&](const Spec& spec) { return campaign::Launch{binary, spec.id, !options.unconfined}; };
   std::vector<campaign::Outcome> shared;
   if (!options.total.empty()) shared = campaign::ShareTime(launch, specs, options, progress);
-  ParallelFor(specs.size(), options.threads(), [&](size_t index) {
+  const unsigned cores = options.threads() / std::max<size_t>(1, std::ranges::count(specs, "", &Spec::problem));
+  const auto examine = [&](size_t index) {
     const Spec& spec = specs[index];
     TargetResult& result = report.targets[index];
     result = {.name = spec.name, .problem = spec.problem, .skipped = !spec.problem.empty()};
@@ -34,7 +37,8 @@ Report Cover(const Options& options) {
       result.problem = "the run was interrupted";
     if (!result.problem.empty()) return;
     const campaign::Outcome outcome =
-        shared.empty() ? campaign::RunSearch(launch(spec), spec, options, {&progress}) : std::move(shared[index]);
+        shared.empty() ? campaign::RunSearch(launch(spec), spec, options, {.progress = &progress, .cores = cores})
+                       : std::move(shared[index]);
     const campaign::OneCore core;
     campaign::Executor executor(launch(spec));
     Timeline timeline;
@@ -49,6 +53,13 @@ Report Cover(const Options& options) {
     result.extra = ToJson(coverages[index]);
     result.extra["timeline"] = timeline;
     progress.Print(Describe(coverages[index], result));
+  };
+  ParallelFor(specs.size(), options.threads(), [&](size_t index) {
+    try {
+      examine(index);
+    } catch (const Error& error) {
+      report.targets[index].problem = error.what();
+    }
   });
 
   PlainBuild test_build(subject, PlainBuild::Use::kTests, scratch.path() / "tests");
@@ -61,6 +72,7 @@ Report Cover(const Options& options) {
     const Suite& suite = suites[index];
     if (suite.spec && options.writes_tests)
       result.extra.update({{"test_file", suite.file}, {"test_build", suite.command}});
+    if (result.problem.empty()) result.problem = failures[index].problem;
     if (!suite.warning.empty()) notes.push_back(suite.warning);
     for (const std::string& note : notes) progress.Print(fmt::format("{}: note: {}\n", result.name, note));
     if (!notes.empty()) result.extra["notes"] = notes;

@@ -93,6 +93,9 @@ Coverage Measure(const Program& program, const Spec& spec, const std::vector<Tes
       Coverage::Missed& missed = coverage.missed.emplace_back(
           Coverage::Missed{program.site_sources[index].place, DescribeGoal(program, goal)});
       const auto closest = outcome.closest.find(goal);
+      const auto taken = coverage.hits.lower_bound(site.first_goal);
+      missed.evaluated = closest != outcome.closest.end() ||
+                         (taken != coverage.hits.end() && taken->first < site.first_goal + site.outcomes());
       if (closest == outcome.closest.end()) continue;
       missed.closest = ShowCall(spec.name, spec.model, closest->second);
       missed.faults = executor.Run(closest->second, harnessgen::Search::kUsualSteps).hits[goal] > 0;
@@ -128,7 +131,7 @@ std::string Describe(const Coverage& coverage, const TargetResult& result) {
   for (const std::string& line : DescribeInputs(*coverage.spec)) text += "  input   " + line + '\n';
   for (const Coverage::Missed& missed : coverage.missed) {
     text += fmt::format("  missed  {}: {}{}\n", missed.place.text(), missed.outcome,
-                        missed.closest.empty() ? " (never evaluated)" : "");
+                        missed.evaluated ? "" : " (never evaluated)");
     if (!missed.closest.empty())
       text += fmt::format("          {}: {}\n", missed.faults ? "only on inputs that do not return" : "closest",
                           missed.closest);

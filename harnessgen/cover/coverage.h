@@ -11,6 +11,7 @@ struct Coverage {
     Place place;
     std::string outcome;
     std::string closest;  // The call that came nearest; empty if the condition was never reached.
+    bool evaluated = false;
     bool faults = false;  // That call takes the outcome, but does not return.
   };
 

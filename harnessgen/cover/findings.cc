@@ -15,6 +15,7 @@ struct Trial {
   std::optional<Crash> crash;
   Bytes input;
   Place place;
+  std::string problem;
 };
 
 std::string Reproducer(const Spec& spec, ByteView input) {
@@ -53,8 +54,9 @@ void Try(const Subject& subject, PlainBuild& build, Trial& trial) {
     const fs::path file = scratch.path() / ReproducerName(spec), binary = scratch.path() / "program";
     WriteFile(file, Reproducer(spec, input));
     if (const Exit built = build.Link(spec, file, binary); !built.ok()) {
-      throw Error("{} fails on {}, but the program that would confirm it does not build:\n{}", spec.name,
-                  ShowCall(spec.name, spec.model, input), built.err);
+      trial.problem = fmt::format("it fails on {}, but the program that would confirm that does not build:\n{}",
+                                  ShowCall(spec.name, spec.model, input), built.err);
+      return;
     }
     trial.crash = Provoke(binary, !subject.options.unconfined);
     if (!trial.crash) continue;
@@ -123,7 +125,9 @@ std::vector<Finding> ConfirmAll(const Subject& subject, std::vector<Failures>& f
       failures[trial.target].notes.push_back(
           fmt::format("{}. The call: {}", text, ShowCall(spec.name, spec.model, trial.suspect->inputs[0])));
     };
-    if (!trial.crash) {
+    if (!trial.problem.empty()) {
+      failures[trial.target].problem = trial.problem;
+    } else if (!trial.crash) {
       if (trial.suspect->ending == Ending::kFault)
         note("a crash after " + trial.suspect->last.text() + " is no finding, since it does not happen without probes");
     } else if (trial.crash->assertion && Encloses(spec.signature(), trial.place) &&
@@ -141,7 +145,7 @@ std::vector<Finding> ConfirmAll(const Subject& subject, std::vector<Failures>& f
 int Replay(const SavedFinding& saved) {
   const ScratchFolder scratch;
   const std::string reproducer = saved.recipe.at("reproducer");
-  fs::copy_file(saved.folder / reproducer, scratch.path() / reproducer);
+  WriteFile(scratch.path() / reproducer, saved.Relocated(ReadFile(saved.folder / reproducer)));
   for (std::vector<std::string> command : saved.recipe.at("commands")) {
     for (std::string& word : command) {
       if (word.starts_with("@/")) word = scratch.path() / word.substr(2);

@@ -19,7 +19,7 @@ class Observer {
     }
     const Shape& result = shapes_[shapes_[spec_.model.results].members[0].shape];
     if (result.extent == Extent::kString && aftermath_.text.size > 0) {
-      checks_.push_back(fmt::format("test_bytes(result, {}, {})",
+      checks_.push_back(fmt::format("hg_same_bytes(result, {}, {})",
                                     StringLiteral(aftermath_.text.text().substr(0, aftermath_.text.size - 1)),
                                     aftermath_.text.size));
     }
@@ -46,7 +46,7 @@ class Observer {
       std::string_view text = campaign::AsText(bytes).substr(0, kMostBytes);
       const size_t length = text.find_last_not_of('\0') + 1;
       if (text.empty() || checks_.size() >= kMostChecks) return;
-      return checks_.push_back(fmt::format("test_bytes({}, {}, {})", name, StringLiteral(text.substr(0, length)),
+      return checks_.push_back(fmt::format("hg_same_bytes({}, {}, {})", name, StringLiteral(text.substr(0, length)),
                                            std::min(length + 1, text.size())));
     }
     for (size_t i = 0; element.size > 0 && i < std::min(bytes.size() / element.size, kMostElements); ++i) {
@@ -82,7 +82,7 @@ class Observer {
         shape.size == sizeof wide ? FromNumber(exact, wide) : FromBits(exact, LoadBits(bytes.data(), exact.width));
     const long double number = ToNumber(exact, value);
     checks_.push_back(std::isnan(number) ? fmt::format("{0} != {0}", name)
-                                         : fmt::format("test_near({}, {}, {})", name, ScalarLiteral(exact, value),
+                                         : fmt::format("hg_near({}, {}, {})", name, ScalarLiteral(exact, value),
                                                        exact.width == 4 ? "1e-5" : "1e-12"));
   }
 

@@ -12,6 +12,17 @@ namespace harnessgen::cover {
 
 using Words = std::vector<std::string>;
 
+PlainBuild::PlainBuild(const Subject& subject, Use use, fs::path folder)
+    : subject_(subject), use_(use), folder_(std::move(folder)) {
+  fs::create_directories(folder_);
+  // A test defines AUSTIN's calls away only in the source that it includes.
+  const std::vector<Unit>& units = subject.program.units;
+  annotated_ = std::ranges::any_of(units, [&](const Unit& unit) {
+    return unit.includes_annotations ||
+           (units.size() > 1 && ReadFile(unit.source.file).find("Austin__Assume") != std::string::npos);
+  });
+}
+
 const Source& PlainBuild::SourceAt(size_t index) const {
   const std::vector<Unit>& units = subject_.program.units;
   return index < units.size() ? units[index].source : subject_.inputs.assembly[index - units.size()];
@@ -83,14 +94,37 @@ std::vector<Words> PlainBuild::Recipe(const Spec& spec, const fs::path& file) co
   return commands;
 }
 
-std::string PlainBuild::CommandLine(const Spec& spec, const fs::path& file) const {
+std::string PlainBuild::CommandLine(const Spec& spec, const fs::path& file, const fs::path& gtest_file) const {
   const Inputs& inputs = subject_.inputs;
-  Words command = {inputs.has_cxx() ? "c++" : "cc", file};
-  for (const size_t index : Others(spec)) command.push_back(SourceAt(index).file);
-  command = command + Words(inputs.binaries.begin(), inputs.binaries.end()) + spec.unit->source.flags;
-  if (std::ranges::any_of(subject_.program.units, &Unit::includes_annotations))
-    command.push_back("-I" + file.parent_path().string());
-  return ShellJoin(command + inputs.linker + Words{"-lm"});
+  const Source& own = spec.unit->source;
+  const fs::path folder = file.parent_path();
+  const auto compiler = [&](const Source& source) {
+    Words words = Words{source.is_cxx ? "c++" : "cc", "-ffunction-sections"} + source.flags;
+    if (!annotated_) return words;
+    return words + Words{"-I" + folder.string(), "-include", "austin.h"};
+  };
+  std::string before;
+  Words command = compiler(own) + Words{file};
+  // A source goes into the same command if that compiles it rightly.
+  const auto add = [&](const Source& source) {
+    if (source.is_cxx == own.is_cxx && source.flags == own.flags) return command.push_back(source.file);
+    command.push_back(folder / fmt::format("{}-{}.o", source.file.stem().string(), command.size()));
+    before += ShellJoin(compiler(source) + Words{"-c", source.file, "-o", command.back()}) + " && ";
+  };
+  if (!gtest_file.empty()) add({.file = gtest_file, .is_cxx = true});
+  const std::vector<size_t> others = Others(spec);
+  for (const size_t index : others) {
+    Source source = SourceAt(index);
+    const auto is_main = [&](const Function& x) { return x.unit == index && x.name == "main"; };
+    if (std::ranges::any_of(subject_.program.functions, is_main)) source.flags.emplace_back("-Dmain=other_main");
+    add(source);
+  }
+  command = command + Words(inputs.binaries.begin(), inputs.binaries.end()) + inputs.linker;
+  if (!gtest_file.empty()) command = command + Words{"-lgtest_main", "-lgtest"};
+  if (!own.is_cxx && (inputs.has_cxx() || !gtest_file.empty())) command.emplace_back("-lstdc++");
+  // Functions that no test calls may need missing symbols, and a project may define one twice.
+  return before +
+         ShellJoin(command + Words{"-lm", others.empty() ? "-Wl,--gc-sections" : "-Wl,--gc-sections,-z,muldefs"});
 }
 
 Invocation PlainRun(const fs::path& binary, const fs::path& folder, bool confined) {

@@ -12,19 +12,18 @@ class PlainBuild {
   // Tests are built with the system's compiler, and findings with Clang's sanitizers.
   enum class Use : uint8_t { kTests, kFindings };
 
-  PlainBuild(const Subject& subject, Use use, fs::path folder)
-      : subject_(subject), use_(use), folder_(std::move(folder)) {
-    fs::create_directories(folder_);
-  }
+  PlainBuild(const Subject& subject, Use use, fs::path folder);
 
   // Builds `file`, which begins with the spec's prologue, into `binary`. The other sources are compiled only once.
   Exit Link(const Spec& spec, const fs::path& file, const fs::path& binary);
   // The same as commands that need nothing from this run. Each object that they make goes into the folder @.
   std::vector<std::vector<std::string>> Recipe(const Spec& spec, const fs::path& file) const;
-  // What a user would type to build it.
-  std::string CommandLine(const Spec& spec, const fs::path& file) const;
+  // What a user would type to build it into a.out, with GoogleTest if there is a `gtest_file`.
+  std::string CommandLine(const Spec& spec, const fs::path& file, const fs::path& gtest_file) const;
 
   const fs::path& folder() const { return folder_; }
+  // Whether some source needs harnessgen's headers beside the tests.
+  bool annotated() const { return annotated_; }
 
  private:
   std::vector<std::string> Compiler(const Source& source, bool cxx) const;
@@ -38,6 +37,7 @@ class PlainBuild {
   const Subject& subject_;
   const Use use_;
   const fs::path folder_;
+  bool annotated_ = false;
   std::mutex mutex_;
   std::set<size_t> compiled_;
 };

@@ -26,7 +26,9 @@ Inputs WithAssertions(const Options& options) {
 }  // namespace
 
 Subject::Subject(const Options& options)
-    : options(options), inputs(WithAssertions(options)), program(frontend::Analyze(inputs.sources, {}, options.threads())) {
+    : options(options),
+      inputs(WithAssertions(options)),
+      program(frontend::Analyze(inputs.sources, {}, options.threads())) {
   std::vector<Spec> all = Lower(program, options.functions, {.handles = true});
   for (const size_t index : campaign::Select(options, inputs, program, all)) specs.push_back(std::move(all[index]));
 }
@@ -49,7 +51,8 @@ campaign::Linking Subject::Build(const fs::path& folder, const fs::path& binary)
         spec.problem = fmt::format("it needs the missing symbol {}; add its file, or its library after --", *needed);
         dropped = true;
       }
-      if (!dropped || std::ranges::none_of(specs, [](const Spec& spec) { return spec.problem.empty(); })) throw;
+      const bool all = options.shard.empty() && options.changed.empty();
+      if (!dropped || (all && std::ranges::count(specs, "", &Spec::problem) == 0)) throw;
     }
   }
 }

@@ -3,6 +3,7 @@
 #include <re2/re2.h>
 
 #include "harnessgen/cover/coverage.h"
+#include "harnessgen/toolchain/error.h"
 #include "harnessgen/toolchain/installation.h"
 
 namespace harnessgen::cover {
@@ -100,7 +101,7 @@ std::string Text(const Subject& subject, const std::vector<Suite*>& suites, bool
                        {"prologue", Prologue(specs, functions, suites.size() == 1 ? first.file.parent_path() : "")},
                        {"expectations", UsedParagraphs("expectations.c.in", functions)},
                        {"confinement", confined ? FillTemplate("confinement.c.in", {}) : ""},
-                       {"call", confined ? "run_confined(test_table[index].run)" : "test_table[index].run()"},
+                       {"call", confined ? "run_confined(hg_table[index].run)" : "hg_table[index].run()"},
                        {"functions", functions},
                        {"table", table},
                        {"ending", FillTemplate(gtest ? "gtest_entry.c.in" : "main.c.in", {{"id", first.spec->id}})}});
@@ -150,6 +151,12 @@ void Verify(const Subject& subject, const std::vector<Suite*>& suites, PlainBuil
   }
 }
 
+fs::path TestFile(const fs::path& folder, const Spec& spec) {
+  return folder / (spec.id + (spec.unit->source.is_cxx ? "_test.cpp" : "_test.c"));
+}
+
+fs::path GoogleTestFile(const fs::path& folder, const Spec& spec) { return folder / (spec.id + "_gtest.cpp"); }
+
 std::string GoogleTests(const Spec& spec, size_t count) {
   std::string cases;
   for (size_t index = 0; index < count; ++index)
@@ -166,10 +173,22 @@ std::string Body(const Construction& construction, const std::string& call, cons
   return text;
 }
 
+void RefuseToReplaceOwnTests(const Subject& subject) {
+  const fs::path folder = fs::path(subject.options.output) / "tests";
+  for (const Spec& spec : subject.specs) {
+    if (!spec.problem.empty() || !subject.options.writes_tests) continue;
+    for (const fs::path& file : {TestFile(folder, spec), GoogleTestFile(folder, spec)}) {
+      if (fs::exists(file) && !RE2::PartialMatch(ReadFile(file), R"(\A.*enerated by harnessgen)"))
+        throw Error("{} would be replaced, but harnessgen did not write it; choose another folder with -o",
+                    file.string());
+    }
+  }
+}
+
 void WriteTests(const Subject& subject, std::vector<Suite>& suites, PlainBuild& build) {
   constexpr size_t kMostTogether = 1500;
   const fs::path folder = (subject.options.writes_tests ? fs::path(subject.options.output) : build.folder()) / "tests";
-  if (std::ranges::any_of(subject.program.units, &Unit::includes_annotations)) {
+  if (build.annotated()) {
     for (const char* header : {"harnessgen.h", "ct-fuzz.h", "austin.h"})
       WriteFile(folder / header, ReadFile(Resource("include") / header));
   }
@@ -178,8 +197,8 @@ void WriteTests(const Subject& subject, std::vector<Suite>& suites, PlainBuild& 
   for (Suite& suite : suites) {
     if (!suite.spec) continue;
     const Spec& spec = *suite.spec;
-    suite.file = folder / (spec.id + (spec.unit->source.is_cxx ? "_test.cpp" : "_test.c"));
-    suite.command = build.CommandLine(spec, suite.file);
+    suite.file = TestFile(folder, spec);
+    suite.command = build.CommandLine(spec, suite.file, subject.options.gtest ? GoogleTestFile(folder, spec) : "");
     if (suite.tests.empty()) continue;
     auto& [batch, tests] = open[{IncludedUnits(spec), TouchesSystem(spec)}];
     if (tests == 0 || tests > kMostTogether) {
@@ -196,7 +215,7 @@ void WriteTests(const Subject& subject, std::vector<Suite>& suites, PlainBuild& 
     if (!suite.spec) continue;
     WriteFile(suite.file, Text(subject, {&suite}, subject.options.gtest));
     if (subject.options.gtest)
-      WriteFile(folder / (suite.spec->id + "_gtest.cpp"), GoogleTests(*suite.spec, suite.tests.size()));
+      WriteFile(GoogleTestFile(folder, *suite.spec), GoogleTests(*suite.spec, suite.tests.size()));
   }
 }
 

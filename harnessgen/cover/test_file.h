@@ -16,6 +16,9 @@ struct Suite {
   std::string warning;
 };
 
+// Throws if a test would take the place of a file that the user wrote.
+void RefuseToReplaceOwnTests(const Subject& subject);
+
 // An expectation that does not hold when the system's compiler builds the code rests on undefined behaviour, or on the
 // surroundings of the call. It is left out, and so is a test that crashes there.
 void WriteTests(const Subject& subject, std::vector<Suite>& suites, PlainBuild& build);

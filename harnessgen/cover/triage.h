@@ -17,6 +17,7 @@ struct Failures {
   std::vector<Suspect> suspects;
   std::vector<std::string> notes;  // On what was set aside.
   bool confirmed = false;
+  std::string problem;  // Why a suspect could not be tried.
 };
 
 Failures Triage(const Program& program, const Spec& spec, const campaign::Outcome& outcome,

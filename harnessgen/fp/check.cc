@@ -80,8 +80,9 @@ Report Check(const Request& request) {
       if (!subject.searchable() || Interrupted()) return;
       campaign::Options own = options;
       if (own.budget.empty() && prepared->sites.ConditionsOf(subject).empty()) own.budget = "2000x";
-      results[index].outcome =
-          campaign::RunSearch(prepared->workshop.LaunchOf(searcher, subject.spec.id), subject.spec, own, {&progress});
+      results[index].outcome = campaign::RunSearch(
+          prepared->workshop.LaunchOf(searcher, subject.spec.id), subject.spec, own,
+          {.progress = &progress, .cores = static_cast<unsigned>(options.threads() / results.size())});
       Examine(prepared->workshop, prepared->harness, prepared->sites, results[index]);
     });
     flips = DistinctFlips(results);

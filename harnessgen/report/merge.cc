@@ -106,6 +106,9 @@ std::vector<Part> ReadParts(const std::vector<std::string>& folders, std::vector
     Part& part = parts.emplace_back(Part{folder, ReadReport(folder / "report.json")});
     RE2::FullMatch(part.text("shard"), "([0-9]+)/([0-9]+)", &part.shard, &part.shards);
     RefuseMismatch(parts[0], part);
+    const Part& first = *std::ranges::find(parts, part.shard, &Part::shard);
+    if (part.shards && &first != &part)
+      throw Error("{} and {} are both shard {}", first.folder.string(), folder.string(), part.text("shard"));
   }
   if (parts.empty()) throw Error("there is nothing to merge: {}: {}", unfinished[0].name, unfinished[0].problem);
   std::ranges::sort(parts, {}, [](const Part& part) { return std::tie(part.shard, part.folder); });

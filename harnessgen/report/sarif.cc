@@ -76,6 +76,8 @@ Json Result(const Finding& finding) {
 Json Invocation(const Report& report) {
   Json notifications = Json::array();
   for (const TargetResult& target : report.targets) {
+    for (const std::string note : target.extra.value("notes", Json::array()))
+      notifications.push_back({{"level", "note"}, {"message", Message(fmt::format("{}: {}", target.name, note))}});
     if (target.problem.empty()) continue;
     notifications.push_back({{"level", target.skipped ? "note" : "error"},
                              {"message", Message(fmt::format("{}: {}", target.name, target.problem))}});

@@ -61,6 +61,7 @@ int Conclude(Report report, const fs::path& output, const std::function<void(con
                             ? "Inconclusive"
                             : Counted(report.findings.size(), report.accepted.empty() ? "finding" : "new finding");
   if (!report.accepted.empty()) verdict += fmt::format(", {} accepted", report.accepted.size());
+  if (report.extra.contains("interrupted")) verdict += " before the run was interrupted";
   if (report.extra.contains("idle")) verdict = "Nothing to check: " + report.extra.value("idle", "");
   fmt::print("\n{}. Report: {}, .sarif and .html\n", verdict, (output / "report.json").string());
   return status;

@@ -35,6 +35,7 @@ void* resume[5];
 uintptr_t stack_top;
 thread_local volatile bool armed __attribute__((tls_model("local-exec")));
 bool installed, forked, reported;
+bool exposed;  // AddressSanitizer has reported a fault that the engine has to see, and has carried on.
 std::array<struct sigaction, NSIG> earlier_handlers;
 
 // For the timer: the current execution's number and limit, and how long it has been seen to run.
@@ -162,9 +163,7 @@ void Install() {
   if (timer_create(CLOCK_MONOTONIC, &event, &timer) == 0) timer_settime(timer, 0, &period, nullptr);
   pthread_atfork(nullptr, nullptr, [] { (armed ? forked : installed) = armed; });
   if (__asan_set_error_report_callback) {
-    __asan_set_error_report_callback([](const char*) {
-      if (!armed) abort();
-    });
+    __asan_set_error_report_callback([](const char*) { exposed |= !armed; });
   }
 }
 
@@ -250,6 +249,7 @@ void Guarded(Trace& trace, uint64_t step_limit, void (*body)(void*), void* conte
     asm volatile("fninit");
   }
   armed = false;
+  if (exposed) abort();
   if (forked) syscall(SYS_exit_group, 0);  // A copy that the code under test made must not go on with the search.
   recording = false;
   trace.steps = out_of_time ? step_limit : reported ? trace.size : steps - execution.steps_left;
@@ -273,8 +273,8 @@ extern "C" void __asan_on_error() {
   execution.steps_left = 0;
 }
 
-// Weak, so that a program's own options win. What they say is the default that ASAN_OPTIONS adds to.
-extern "C" [[gnu::weak]] const char* __asan_default_options() {
+// The defaults that ASAN_OPTIONS adds to. A program's own definition comes first in the link, and wins.
+extern "C" const char* __asan_default_options() {
   return "halt_on_error=0:suppress_equal_pcs=0:detect_leaks=0:allocator_may_return_null=1:detect_odr_violation=0:"
          "detect_stack_use_after_return=0:malloc_context_size=2:quarantine_size_mb=8:thread_local_quarantine_size_kb="
          "64:"

@@ -114,7 +114,7 @@ class Constructor {
                          : ShapeOf(field).scalar() ? ScalarLiteral(ShapeOf(field), 0)
                                                    : "0");
     }
-    return fmt::format("test_memcpy((void *)&{0}, &{1}, sizeof {0});", name, Variable(field, NewName()));
+    return fmt::format("hg_memcpy((void *)&{0}, &{1}, sizeof {0});", name, Variable(field, NewName()));
   }
 
   // An initialiser for the object `place`; empty if zero will do. What it cannot say is assigned later.

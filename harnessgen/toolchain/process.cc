@@ -9,7 +9,6 @@
 #include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
-#include <wordexp.h>
 
 #include <algorithm>
 #include <atomic>
@@ -55,6 +54,8 @@ std::vector<std::string> Environment(const std::map<std::string, std::string>& a
 Process::Process(const Invocation& invocation) {
   std::vector<std::string> arguments = invocation.arguments, environment = Environment(invocation.environment);
   const std::vector<char*> argv = Pointers(arguments), envp = Pointers(environment);
+  if (!invocation.folder.empty() && !fs::is_directory(invocation.folder))
+    throw Error("cannot run {} in {}: there is no such folder", argv[0], invocation.folder.string());
   const auto sink = [&] {
     return invocation.discard_output ? open("/dev/null", O_RDWR | O_CLOEXEC) : memfd_create("output", MFD_CLOEXEC);
   };
@@ -162,10 +163,26 @@ std::string ShellJoin(const std::vector<std::string>& words) {
 }
 
 std::vector<std::string> ShellSplit(const std::string& command) {
-  wordexp_t split{};
-  if (wordexp(command.c_str(), &split, WRDE_NOCMD) != 0) throw Error("cannot split into words: {}", command);
-  std::vector<std::string> words(split.we_wordv, split.we_wordv + split.we_wordc);
-  wordfree(&split);
+  // Unlike wordexp, this expands nothing, and takes braces and brackets as they are.
+  std::vector<std::string> words;
+  bool within = false;
+  char quote = 0;
+  for (size_t at = 0; at < command.size(); ++at) {
+    const char c = command[at];
+    if (!quote && std::isspace(static_cast<unsigned char>(c))) {
+      within = false;
+      continue;
+    }
+    if (!std::exchange(within, true)) words.emplace_back();
+    if (c == '\\' && at + 1 < command.size() && (!quote || (quote == '"' && std::strchr("\"\\$`", command[at + 1])))) {
+      words.back() += command[++at];
+    } else if (quote ? c == quote : c == '"' || c == '\'') {
+      quote = quote ? '\0' : c;
+    } else {
+      words.back() += c;
+    }
+  }
+  if (quote) throw Error("a quotation mark is not closed in: {}", command);
   return words;
 }
 

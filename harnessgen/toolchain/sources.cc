@@ -27,10 +27,29 @@ bool IsShared(const std::string& file) { return file.ends_with(".so") || file.fi
 constexpr std::array<std::string_view, 6> kPathFlags = {"-I",         "-isystem", "-iquote",
                                                         "-idirafter", "-include", "-imacros"};
 
+// With the content of each @FILE in its place, and with a precompiled header included as text.
+Words Spelled(const Words& command, const fs::path& folder) {
+  Words words;
+  for (size_t i = 0; i < command.size(); ++i) {
+    const bool passed_on = command[i] == "-Xclang" && i + 3 < command.size();
+    if (command[i].starts_with('@')) {
+      words = words + ShellSplit(ReadFile(folder / command[i].substr(1)));
+    } else if (passed_on && IsOneOf(command[i + 1], {"-include", "-include-pch"})) {
+      if (command[i + 1] == "-include") words = words + Words{"-include", command[i + 3]};
+      i += 3;
+    } else if (command[i] == "-include-pch") {
+      ++i;
+    } else {
+      words.push_back(command[i]);
+    }
+  }
+  return words;
+}
+
 // The flags of one entry of a compilation database, with their paths made absolute.
 Words FlagsOf(const nlohmann::json& entry, const fs::path& folder) {
-  const Words words =
-      entry.contains("arguments") ? entry.at("arguments").get<Words>() : ShellSplit(entry.at("command"));
+  const Words words = Spelled(
+      entry.contains("arguments") ? entry.at("arguments").get<Words>() : ShellSplit(entry.at("command")), folder);
   Words flags;
   for (size_t i = 1; i < words.size(); ++i) {
     const auto* const path_flag =
@@ -45,6 +64,10 @@ Words FlagsOf(const nlohmann::json& entry, const fs::path& folder) {
       ++i;
     } else if (IsOneOf(words[i], {"-D", "-U"}) && i + 1 < words.size()) {
       flags.push_back(words[i] + words[i + 1]);
+      ++i;
+    } else if (i + 1 < words.size() && IsOneOf(words[i], {"--param", "-target", "-isysroot", "--sysroot", "-mllvm",
+                                                          "-Xclang", "-Xassembler", "-Xpreprocessor"})) {
+      flags = flags + Words{words[i], words[i + 1]};
       ++i;
     } else if (words[i].starts_with('-') && words[i] != "-c" && words[i] != "--" && !words[i].starts_with("-M") &&
                !words[i].starts_with("-Werror")) {
@@ -63,7 +86,9 @@ std::vector<Source> ReadDatabase(const fs::path& database) {
     for (const nlohmann::json& entry : nlohmann::json::parse(ReadFile(file))) {
       const fs::path folder = fs::absolute(file.parent_path() / entry.at("directory").get<std::string>());
       const fs::path source = fs::weakly_canonical(folder / entry.at("file").get<std::string>());
-      if (seen.insert(source).second) sources.push_back({source, FlagsOf(entry, folder)});
+      const bool precompiles =
+          source.stem().extension().string().starts_with(".h") && source.filename().string().starts_with("cmake_pch.");
+      if (!precompiles && seen.insert(source).second) sources.push_back({source, FlagsOf(entry, folder)});
     }
   } catch (const nlohmann::json::exception& error) {
     throw Error("{} is no compilation database: {}", file.string(), error.what());

@@ -51,7 +51,7 @@ const accepted = report.accepted ?? [];
 const verdict = report.idle ? "Nothing to check" : status === 2 ? "Inconclusive" : counted(report.findings.length, accepted.length ? "new finding" : "finding");
 const facts = [counted(new Set(report.targets.filter(target => target.executions > 0).map(target => target.name)).size, "target"),
                counted(sum(report.targets, target => target.executions), "execution"),
-               report.shard && `shard ${report.shard}`, report.changed && `only what changed since ${report.changed}`];
+               report.interrupted && "interrupted", report.shard && `shard ${report.shard}`, report.changed && `only what changed since ${report.changed}`];
 document.title = `harnessgen ${report.check}: ${verdict}`;
 fill(document.body, {}, [
   html("h1", {}, `harnessgen ${report.check}: `, html("span", {class: ["good", "bad", "doubt"][status]}, verdict)),
@@ -60,6 +60,7 @@ fill(document.body, {}, [
   report.check === "ct" && compilerGrid(), report.check === "fp" && pairGrid(),
   report.findings.length > 0 && section("Findings", report.findings.map(findingCard)),
   accepted.length > 0 && section("Accepted", accepted.map(findingCard)),
+  problems("Notes", report.targets.flatMap(target => (target.notes ?? []).map(problem => ({name: target.name, problem})))),
   targetTable(), timelineSection(), sourceSection(),
   problems("Skipped", report.targets.filter(target => target.skipped)),
 ]);

@@ -67,7 +67,7 @@ class Changed : public Project {
     const campaign::Options options{.files = {"a.c", "b.c", "c.c"}, .changed = "HEAD"};
     const Inputs inputs = options.inputs();
     const Program program = frontend::Analyze(inputs.sources);
-    const std::vector<Spec> specs = Lower(program, {});
+    const std::vector<Spec> specs = Lower(program, {}, {.handles = true});
     std::vector<std::string> names;
     for (const size_t index : campaign::Affected(options, inputs, program, specs)) names.push_back(specs[index].name);
     fs::current_path(before);
@@ -84,6 +84,16 @@ TEST_F(Changed, TakesWhatAnEditCanAffect) {
   EXPECT_THAT(After("printf '\\n// New.\\nint fresh(int x) { return x; }\\n' >> a.c"), ElementsAre("fresh"));
   EXPECT_THAT(After("sed -i -e '1i /* A comment. */' -e 's/$/\\r/' a.c && touch b.c && echo >> shapes.c"), IsEmpty());
   EXPECT_THAT(After("echo >> Makefile"), testing::SizeIs(6));
+}
+
+TEST_F(Changed, TakesTheUsersOfAHandleWhoseConstructorChanged) {
+  Write("c.c",
+        "#include <stdlib.h>\nstruct ring { int *slots; };\nstruct ring *ring_new(void) {\n  struct ring *r = "
+        "malloc(8);\n"
+        "  r->slots = calloc(4, 4);\n  return r;\n}\nvoid ring_free(struct ring *r) {\n  free(r);\n}\n"
+        "int ring_last(const struct ring *r) {\n  return r->slots[3];\n}\n");
+  Expect(0, "git -c user.name=a -c user.email=a@example.org commit -qam ring");
+  EXPECT_THAT(After("sed -i 's/calloc(4/calloc(2/' c.c"), testing::Contains("ring_last"));
 }
 
 TEST_F(Changed, EndsCleanlyWithNothingToCheckButNotWithABadRevision) {

@@ -58,6 +58,7 @@ TEST_F(Cover, WritesItsReportAfterAnInterrupt) {
          "harnessgen cover loop.c --budget 1h & until ls harnessgen-out/corpus/loop/*/* 2>/dev/null; do sleep 0.05; "
          "done; kill -TERM $!; wait $!");
   EXPECT_GT(ReadReport().targets.at(0).executions, 0);
+  EXPECT_EQ(ReadReport().extra["interrupted"], true);
 }
 
 TEST_F(Cover, ConfinesItsTargets) {
@@ -94,6 +95,80 @@ TEST_F(Cover, EmitsHarnessesThatRunAlone) {
                 "AFL_CUSTOM_MUTATOR_LIBRARY=./mutator.so afl-fuzz -s 1 -E 50000 -t 5000 -i corpus -o afl-out -x "
                 "dictionary -- ./afl");
   EXPECT_THAT(Expect(0, enter + "harnessgen show afl-out/default/crashes/id*"), HasSubstr("a = 424242"));
+}
+
+TEST_F(Cover, EmittedHarnessesSaveWhatASanitizerReports) {
+  Write("wild.c", R"(#include <string.h>
+int own(unsigned char at) { char *table = strdup("abc"); return table[at == 77 ? 5 : 0]; }
+int library(const char *text) { char copy[8]; return strlen(strcpy(copy, text)); })");
+  Expect(0, "harnessgen emit cover wild.c");
+  for (const std::string name : {"own", "library"}) {
+    const std::string enter = "cd harnessgen-out/harness/cover/" + name + " && ";
+    EXPECT_THAT(Expect(0, enter + "! ./libfuzzer -seed=1 -runs=20000 corpus"), HasSubstr("buffer-overflow"));
+    Expect(0, enter + "test -s artifacts/* && ! ./libfuzzer artifacts/*");
+  }
+}
+
+TEST_F(Cover, SearchesOnPastOverflowsInTheLibrary) {
+  Write("copy.c", R"(#include <string.h>
+int copy(const char *text, int key) {
+  char kept[2];
+  strcpy(kept, text);
+  return key * 3 == 99999 ? (kept[0] == 'q' ? 1 : 2) : 0;
+})");
+  EXPECT_THAT(Expect(1, "harnessgen cover copy.c --budget 3000x"), HasSubstr("4 of 4 branch outcomes, "));
+  EXPECT_EQ(ReadReport().targets.at(0).executions, 3000);
+}
+
+TEST_F(Cover, ReplaysInAnotherCheckout) {
+  Write("a/crash.c", kCrash);
+  Expect(1, "cd a && harnessgen cover $PWD/crash.c --budget 5000x");
+  Expect(1,
+         "mv a b && cd b && harnessgen show harnessgen-out/findings/* && harnessgen replay harnessgen-out/findings/*/");
+  Expect(0, "cp -r b a && cd b && sed -i 's|1 / (a|(a|' crash.c && harnessgen replay harnessgen-out/findings/*/");
+}
+
+TEST_F(Cover, PrintsCommandsThatBuildItsTests) {
+  Write("main.c", "int half(int);\nint main(void) { return half(2); }\n");
+  Write("half.c",
+        "int absent(void);\nint test_number;\nint odd(int);\nint stray(void) { return absent(); }\n"
+        "int half(int new) { return odd(new) ? 0 : new / 2; }\n");
+  Write("old.c", "int old(int x) { Austin__Assume(1, x > 0); return x; }\n");
+  Write("odd.cpp", "#include <string>\nextern \"C\" int odd(int x) { return std::to_string(x).back() % 2; }\n");
+  for (const std::string option : {"-f half -f odd", "-f half --gtest"}) {
+    Expect(0, "harnessgen cover *.c odd.cpp --budget 300x " + option);
+    for (const TargetResult& target : ReadReport().targets)
+      Expect(0, target.extra.value("test_build", "") + " && ./a.out");
+  }
+}
+
+TEST_F(Cover, LeavesTheUsersOwnTestsAlone) {
+  Write("magic.c", kMagic);
+  Write("tests/magic_test.c", "mine");
+  EXPECT_THAT(Expect(2, "harnessgen cover magic.c -o ."), HasSubstr("harnessgen did not write it"));
+  EXPECT_EQ(Read("tests/magic_test.c"), "mine");
+}
+
+TEST_F(Cover, PutsSeveralEnginesOnOneTarget) {
+  Write("magic.c", kMagic);
+  for (const std::string engine : {"libfuzzer", "afl"}) {
+    EXPECT_THAT(Expect(0, fmt::format("harnessgen cover magic.c -j 2 --budget 1h --engine {0} -o {0}", engine)),
+                HasSubstr("2 of 2"));
+  }
+}
+
+TEST_F(Cover, ReadsTheFlagsThatBuildToolsWrite) {
+  Write("a.c", "int f(int x) { int zero[] = INIT; return x == ONE + K + sizeof TEXT ? 1 : zero[0]; }\n");
+  Write("pch.h", "#define ONE 1\n");
+  Write("more", "'-DTEXT=\"$a *\"'");
+  const Json entry = {{"directory", path()},
+                      {"file", "a.c"},
+                      {"command",
+                       "cc -DINIT={0} --param ssp-buffer-size=4 -DK=1 @more -Xclang -include-pch -Xclang pch.h.pch "
+                       "-Xclang -include -Xclang pch.h -c a.c"}};
+  Write("compile_commands.json", Json::array({entry}).dump());
+  EXPECT_THAT(Expect(0, "harnessgen cover -p ."), Not(HasSubstr("note")));
+  EXPECT_THAT(Read("harnessgen-out/tests/f_test.c"), HasSubstr("f(7)"));
 }
 
 TEST_F(Cover, TakesAWholeProjectFromItsDatabase) {

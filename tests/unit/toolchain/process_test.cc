@@ -29,6 +29,8 @@ TEST(Shell, QuotedWordsStayText) {
 }
 
 TEST(Shell, SplitsAtSpacesOutsideQuotes) {
+  EXPECT_EQ(ShellSplit(R"(a={0} $HOME * "b\"\n" '' c\ d)"),
+            (std::vector<std::string>{"a={0}", "$HOME", "*", "b\"\\n", "", "c d"}));
   EXPECT_EQ(ShellSplit("gcc  -O2 '-DA=b c'"), (std::vector<std::string>{"gcc", "-O2", "-DA=b c"}));
 }
 
