@@ -77,12 +77,13 @@ extern "C" int LLVMFuzzerInitialize(int* argc, char*** argv) {
   driver = new Driver;
   corpus = new std::vector<Bytes>;
   // The probes' outcomes stand in for the compiler's coverage. libFuzzer wants a code address for each counter.
-  counters = new uint8_t[driver->counters()]{};
-  auto* addresses = new uintptr_t[2 * driver->counters()]{};
-  for (size_t i = 0; i < driver->counters(); ++i)
-    addresses[2 * i] = reinterpret_cast<uintptr_t>(&LLVMFuzzerTestOneInput);
-  __sanitizer_cov_8bit_counters_init(counters, counters + driver->counters());
-  __sanitizer_cov_pcs_init(addresses, addresses + 2 * driver->counters());
+  // When harnessgen drives, it keeps the corpus itself, and libFuzzer need not scan them after every execution.
+  const size_t count = driver->stand_alone() ? driver->counters() : 1;
+  counters = new uint8_t[count]{};
+  auto* addresses = new uintptr_t[2 * count]{};
+  for (size_t i = 0; i < count; ++i) addresses[2 * i] = reinterpret_cast<uintptr_t>(&LLVMFuzzerTestOneInput);
+  __sanitizer_cov_8bit_counters_init(counters, counters + count);
+  __sanitizer_cov_pcs_init(addresses, addresses + 2 * count);
   if (!driver->stand_alone()) return 0;
 
   // Later flags win, so the user's own override these. The search frees nothing that it could be asked about.
@@ -120,11 +121,11 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
   const bool requested = proposed && driver->Requested(input);
   // harnessgen gives the search its seeds itself, so libFuzzer's opening inputs need not run.
   if (!requested && !driver->stand_alone()) {
-    counters[driver->counters() - 1] = 1;
+    counters[0] = 1;
     return 0;
   }
   const Trace& trace = driver->Run(input, requested);
-  driver->Mirror(trace, [](size_t counter, uint8_t value) { counters[counter] = value; });
+  if (driver->stand_alone()) driver->Mirror(trace, [](size_t counter, uint8_t value) { counters[counter] = value; });
   if (requested) {
     proposed = false;
     session->Tell();

@@ -192,6 +192,14 @@ class Codec::Walk {
 
   bool Exhausted() const { return depth_ >= kMaxDepth || objects_.size() >= kMaxObjects || bytes_ >= kMaxStorage; }
 
+  // No more numbers than the input has left after the count, so that a short input is quick whatever its bytes are.
+  uint32_t MostPresent(const Shape& pointer) const {
+    const Shape& element = shapes_[pointer.element];
+    if (pointer.output || !element.scalar()) return pointer.max_count;
+    const size_t left = (std::max<size_t>(input_.size(), 2) - 2) / element.width;
+    return std::clamp<size_t>(left, pointer.min_count, pointer.max_count);
+  }
+
   Object Pointer(const Shape& shape, const Object& leader) {
     const bool exhausted = Exhausted();
     if (const Object* chosen = shape.tagged() ? Choose(shape, exhausted) : nullptr) {
@@ -204,7 +212,7 @@ class Codec::Walk {
       present = Read(2);
       Write(2, count);
     } else if (shape.counted()) {
-      count = present = Count(2, shape.min_count, exhausted ? shape.min_count : shape.max_count);
+      count = present = Count(2, shape.min_count, exhausted ? shape.min_count : MostPresent(shape));
     }
     const uint32_t spare = shape.roomy() ? Count(2, 0, shape.max_count) : 0;
     const uint32_t bytes = (count + spare + (shape.extent == Extent::kString)) * shapes_[shape.element].size;

@@ -6,7 +6,8 @@
 //   pointer   [tag] [count: 2 bytes] [spare room: 2 bytes] elements
 //
 // Only a pointer with a choice has a tag: 0 is null, 128 + N is the Nth earlier object of its type, and any other
-// value is a fresh object, which alone has the further parts.
+// value is a fresh object, which alone has the further parts. A count that is out of range, or that asks for more
+// numbers than the input has left, is folded into what is possible.
 #pragma once
 
 #include <cstdint>

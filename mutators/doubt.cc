@@ -28,8 +28,14 @@ const char* DoubtAbout(const Codec& codec, const Sample& sample, uint32_t index)
     // Where there are several constructors, there tend to be several kinds of object, each with its own functions.
     const std::vector<uint32_t> parts = sample.parts(index + 1);
     const bool changed = parts.size() > 1 && sample.fields[parts[1]].count > 0;
-    return changed && codec.shape(sample.fields[parts[0]]).members.size() > 1
-               ? " is changed by calls that may not suit it"
+    if (codec.shape(sample.fields[parts[0]]).members.size() == 1) return nullptr;
+    if (changed) return " is changed by calls that may not suit it";
+    const auto alike = [&](const Field& part) {
+      return codec.shape(part).form == Form::kHandle && codec.shape(part).pointee == shape.pointee &&
+             part.target != kNone;
+    };
+    return std::any_of(&field + 1, sample.fields.data() + field.next, alike)
+               ? " is made from others that may not suit that call"
                : nullptr;
   }
   if (shape.form == Form::kGlobal)

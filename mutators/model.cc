@@ -5,6 +5,7 @@
 #include <span>
 #include <stdexcept>
 #include <type_traits>
+#include <utility>
 
 namespace harnessgen {
 namespace {
@@ -44,7 +45,8 @@ void Fields(Archive& archive, T& x) {
 template <typename T>
 concept List = requires { typename T::value_type; };
 
-// Numbers in decimal, each followed by a space; a string or a list is its length and then its content.
+// Numbers in decimal, each followed by a space; a string or a list is its length and then its content. The text
+// becomes a C string, so a zero byte is written as \0, and a backslash twice.
 struct Writer {
   std::string text;
 
@@ -54,7 +56,8 @@ struct Writer {
   void Put(const T& value) {
     if constexpr (std::is_same_v<T, std::string>) {
       Put(value.size());
-      text += value + ' ';
+      for (const char c : value) text += c == '\0' ? "\\0" : std::string(c == '\\' ? 2 : 1, c);
+      text += ' ';
     } else if constexpr (List<T>) {
       Put(value.size());
       for (const auto& item : value) Put(item);
@@ -86,14 +89,22 @@ struct Reader {
     return number;
   }
 
+  char Character() {
+    if (text.empty()) Refuse();
+    return std::exchange(text, text.substr(1)).front();
+  }
+
   template <typename T>
   void Get(T& value) {
     if constexpr (List<T>) {
       const uint64_t size = Number();
       if (size >= text.size() + !std::is_same_v<T, std::string>) Refuse();
       if constexpr (std::is_same_v<T, std::string>) {
-        value = text.substr(0, size);
-        text.remove_prefix(size + 1);
+        for (value.clear(); value.size() < size;) {
+          const char c = Character();
+          value += c != '\\' ? c : Character() == '0' ? '\0' : '\\';
+        }
+        Character();
       } else {
         value.resize(size);
         for (auto& item : value) Get(item);

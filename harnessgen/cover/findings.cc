@@ -1,5 +1,7 @@
 #include "harnessgen/cover/findings.h"
 
+#include <re2/re2.h>
+
 #include "harnessgen/cover/crash.h"
 #include "harnessgen/cover/test_file.h"
 #include "harnessgen/report/identity.h"
@@ -71,6 +73,28 @@ bool Encloses(const Function& function, const Place& place) {
   return function.place.file == place.file && function.place.line <= place.line && place.line <= function.last_line;
 }
 
+// Whether the target opens with the assertion, or has no condition and hands its own argument to one that does.
+bool IsPrecondition(const Program& program, const Spec& spec, const Trial& trial) {
+  const auto opens = [&](const Function* function) {
+    return Encloses(*function, trial.place) && std::ranges::count(function->precondition_lines, trial.place.line) > 0;
+  };
+  const auto owner = std::ranges::find_if(spec.reach, opens);
+  if (!trial.crash->assertion || owner == spec.reach.end()) return false;
+  const Function &target = spec.signature(), &callee = **owner;
+  if (&callee == &target) return true;
+  if (target.first_site != target.end_site) return false;
+  CallGraph graph(program);
+  for (size_t from = 0; from < target.parameters.size(); ++from) {
+    const Usage& usage = graph.UsagesOf(target).Of(ParameterSlot(target.key, from));
+    for (size_t to = 0; to < callee.parameters.size(); ++to) {
+      const RE2 name("`.*\\b" + RE2::QuoteMeta(callee.parameters[to].name) + "\\b.*`");
+      if (usage.exact.contains(ParameterSlot(callee.key, to)) && RE2::PartialMatch(trial.crash->what, name))
+        return true;
+    }
+  }
+  return false;
+}
+
 // One crash is often met from several targets. It is tried from those nearest to it.
 std::vector<Trial> Trials(const Subject& subject, const std::vector<Failures>& failures) {
   constexpr uint64_t kFirstAddress = 4096;  // Lower causes say nothing of the place.
@@ -130,9 +154,8 @@ std::vector<Finding> ConfirmAll(const Subject& subject, std::vector<Failures>& f
     } else if (!trial.crash) {
       if (trial.suspect->ending == Ending::kFault)
         note("a crash after " + trial.suspect->last.text() + " is no finding, since it does not happen without probes");
-    } else if (trial.crash->assertion && Encloses(spec.signature(), trial.place) &&
-               std::ranges::count(spec.signature().precondition_lines, trial.place.line)) {
-      note("the assertion at " + trial.place.text() + " is taken as a precondition, since the function opens with it");
+    } else if (IsPrecondition(subject.program, spec, trial)) {
+      note("the assertion at " + trial.place.text() + " is taken as a precondition, since a function opens with it");
     } else {
       failures[trial.target].confirmed = true;
       if (places.insert(trial.place.text()).second) findings.push_back(Save(subject, build, trial, *trial.crash));

@@ -21,12 +21,30 @@ std::string NameOf(const NamedDecl& declaration) {
   return name;
 }
 
+bool IsHidden(const Decl* member) {
+  return member && (member->getAccess() == AS_private || member->getAccess() == AS_protected ||
+                    IsHidden(dyn_cast<CXXRecordDecl>(member->getDeclContext())));
+}
+
+// Whether spelling the type takes a name that is private to some class.
+bool NamesHidden(QualType type) {
+  if (const auto* alias = type->getAs<TypedefType>()) return IsHidden(alias->getDecl());
+  if (!type->getPointeeType().isNull()) return NamesHidden(type->getPointeeType());
+  const TagDecl* tag = type->getAsTagDecl();
+  const auto* instance = dyn_cast_or_null<ClassTemplateSpecializationDecl>(tag);
+  const auto hidden = [](const TemplateArgument& x) {
+    return x.getKind() == TemplateArgument::Type && NamesHidden(x.getAsType());
+  };
+  return IsHidden(tag) || (instance && llvm::any_of(instance->getTemplateArgs().asArray(), hidden));
+}
+
 std::string ObstacleOf(const FunctionDecl& function) {
   const auto* method = dyn_cast<CXXMethodDecl>(&function);
-  for (const Decl* member = method; member && isa<CXXRecordDecl>(member->getDeclContext());
-       member = cast<Decl>(member->getDeclContext())) {
-    if (member->getAccess() == AS_private || member->getAccess() == AS_protected) return "it is not public";
-  }
+  if (IsHidden(method)) return "it is not public";
+  if ((method && NamesHidden(function.getASTContext().getRecordType(method->getParent()))) ||
+      NamesHidden(function.getReturnType()) ||
+      llvm::any_of(function.parameters(), [](const ParmVarDecl* x) { return NamesHidden(x->getType()); }))
+    return "it has a type that is not public";
   if (isa<CXXDestructorDecl>(function)) return "it is a destructor, which the tests of its class's methods call";
   if (isa<CXXConstructorDecl>(function) && method->getParent()->isAbstract()) return "its class is abstract";
   if (function.isVariadic()) return "it takes a variable number of arguments";
@@ -86,7 +104,7 @@ class UnitReader {
   // One that the compiler writes has no body to be read.
   void AddDefaultConstructor(const CXXRecordDecl& record) {
     if (!record.isCompleteDefinition() || record.isDependentContext() || record.isAbstract() ||
-        !record.getIdentifier() || record.getAccess() == AS_private || record.getAccess() == AS_protected)
+        !record.getIdentifier() || NamesHidden(context_.getRecordType(&record)))
       return;
     const auto defaulted = [](const CXXConstructorDecl* x) {
       return x->isDefaultConstructor() && x->isDefaulted() && !x->isDeleted() && x->getAccess() == AS_public;

@@ -49,7 +49,7 @@ class Lowering {
     for (const Global& global : spec_.unit->globals) {
       const Input input = Rooted(*spec_.unit, global.type, global.name, global.slot, global.slot);
       if (!IsInput(global) && input.notes.empty()) continue;
-      const uint32_t shape = builder_.Global(input, !global.is_static && !global.initialised);
+      const uint32_t shape = builder_.Global(input, !global.is_static && !IsInitialised(global));
       arguments.members.push_back({global.name, shape, NextOffset(arguments.size, sizeof(void*), sizeof(void*))});
     }
     spec_.model.shapes[0] = std::move(arguments);
@@ -87,13 +87,19 @@ class Lowering {
     return largest;
   }
 
+  // Perhaps in another file than the one that declares it.
+  bool IsInitialised(const Global& global) const {
+    const auto defines = [&](const Global& x) { return x.initialised && x.slot == global.slot; };
+    return std::ranges::any_of(program_.units, [&](const Unit& x) { return std::ranges::any_of(x.globals, defines); });
+  }
+
   // A variable that nothing can change is a constant, and so is a table that the program itself never changes.
   bool IsInput(const Global& global) const {
     const Type& type = spec_.unit->types[global.type];
     const bool scalar = type.kind == Is::kInteger || type.kind == Is::kReal;
     const bool supported = scalar || type.kind == Is::kStruct || type.kind == Is::kUnion || type.kind == Is::kPointer ||
                            type.kind == Is::kArray;
-    const bool changes = assigned_.contains(global.slot) || (!global.is_static && (scalar || !global.initialised));
+    const bool changes = assigned_.contains(global.slot) || (!global.is_static && (scalar || !IsInitialised(global)));
     return policy_.globals && supported && type.size > 0 && type.size <= (1 << 16) && changes &&
            usages_.Used(global.slot);
   }

@@ -116,6 +116,11 @@ std::vector<Spec> ChooseTargets(const Program& program, CallGraph& graph, const 
     spec.imports = spec.definition ? graph.ClosureOf(*spec.definition).imports : std::vector{spec.name};
     choices.push_back(std::move(spec));
   }
+  // A name stands for those of its overloads that can be called, if there are any.
+  for (Spec& spec : choices) {
+    const auto callable = [&](const Spec& other) { return other.name == spec.name && other.problem.empty(); };
+    if (spec.named && !spec.problem.empty() && !annotated(spec)) spec.named = std::ranges::none_of(choices, callable);
+  }
   if (choices.empty()) {
     throw Error("{}",
                 policy.only_annotated

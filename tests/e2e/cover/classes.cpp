@@ -25,6 +25,23 @@ class Account {
 };
 
 template <typename T>
+struct Box {
+  virtual ~Box() = default;
+  bool Empty() const { return !content; }
+  T* content = nullptr;
+};
+
+// No harness can name a Box<Key>.
+class Vault {
+ public:
+  bool Open() const { return box_.Empty(); }
+
+ private:
+  struct Key {};
+  Box<Key> box_;
+};
+
+template <typename T>
 int Sign(T x) {
   return x < 0 ? -1 : 1;
 }

@@ -39,7 +39,8 @@ Model MixedModel() {
                  .extent = extent,
                  .pointee = element,
                  .nullable = extent == Extent::kFixed,
-                 .certain = true};
+                 .certain = true,
+                 .null_is_certain = true};
   };
   const Shape arguments{.kind = Kind::kStruct,
                         .size = sizeof(Arguments),
@@ -101,7 +102,11 @@ TEST(Codec, EndsAListAtItsLimit) {
 }
 
 TEST(Model, SurvivesItsTextAndRefusesAPartOfIt) {
-  const std::string text = WriteTarget(MixedModel());
+  Model model = MixedModel();
+  model.words = {std::string("\0asm\\0\\", 7)};
+  const std::string text = WriteTarget(model);
+  EXPECT_EQ(ReadModel(text.c_str(), "").words,
+            model.words);  // NOLINT(readability-redundant-string-cstr): as in a harness
   EXPECT_EQ(WriteTarget(ReadModel(text, "")), text);
   for (size_t size = 0; size < text.size(); size += 7)
     EXPECT_THROW(ReadModel(text.substr(0, size), ""), std::runtime_error);
