@@ -53,6 +53,8 @@ class Campaign {
         outcome_.failures.push_back(
             {{input.begin(), input.end()}, exit.timed_out ? Ending::kSlow : Ending::kFault, 0, ++mailbox_.executions});
         deaths += exit.timed_out ? kMostDeaths / 2 : 1;
+      } else if (mailbox_.executions == before && mailbox_.request.size > 0) {
+        deaths += kMostDeaths / 4;  // The target has damaged the harness's own memory.
       } else if (mailbox_.executions == before) {
         const std::string output = exit.out + exit.err;
         throw Error("the harness of {} does not run:\n{}", spec_.name,

@@ -42,8 +42,7 @@ std::vector<Place> ReadStack(std::string_view report) {
 
 std::string ReadCause(const std::string& report, int signal) {
   static const RE2 kAssertion("Assertion `([^\n]*)' failed", RE2::Latin1),
-      kUndefined("runtime error: ([^\n]*)", RE2::Latin1),
-      kKind(R"(ERROR: \w+Sanitizer: (?:attempting )?([-\w]+))", RE2::Latin1),
+      kUndefined("runtime error: ([^\n]*)", RE2::Latin1), kKind(R"(SUMMARY: \w+Sanitizer: ([-\w]+))", RE2::Latin1),
       kAccess("(READ|WRITE) of size ([0-9]+)", RE2::Latin1), kNull("address points to the zero page", RE2::Latin1);
   std::string text, size;
   if (RE2::PartialMatch(report, kAssertion, &text)) return "the assertion `" + text + "` fails";
@@ -76,6 +75,10 @@ std::optional<Crash> Provoke(const fs::path& binary, bool confined) {
   Crash crash{.hang = stopped, .stack = ReadStack(report)};
   if (!stopped && crash.stack.empty() && (exit.signal == 0 || exit.signal == SIGXFSZ)) return {};
   crash.what = stopped ? fmt::format("it does not return within {} s", kHangSeconds) : ReadCause(report, exit.signal);
+  static const RE2 kOwnMemory(R"(allocated by .*\n.*\n +#1 \|.*/reproducer\.c)", RE2::Latin1);
+  if (crash.what == "out-of-memory" || crash.what == "allocation-size-too-big") crash.excuse = "memory ran out";
+  if (crash.what == "alloc-dealloc-mismatch" && RE2::PartialMatch(report, kOwnMemory))
+    crash.excuse = "it takes over an argument that had to be allocated in another way";
   crash.assertion = crash.what.starts_with("the assertion");
   return crash;
 }

@@ -11,6 +11,7 @@ inline constexpr int kHangSeconds = 2;
 struct Crash {
   bool hang = false, assertion = false;
   std::string what;
+  std::string excuse;        // Why it says nothing about the code; empty if it may.
   std::vector<Place> stack;  // From the innermost frame.
 };
 

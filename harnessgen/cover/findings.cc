@@ -1,8 +1,7 @@
 #include "harnessgen/cover/findings.h"
 
-#include <re2/re2.h>
-
 #include "harnessgen/cover/crash.h"
+#include "harnessgen/cover/preconditions.h"
 #include "harnessgen/cover/test_file.h"
 #include "harnessgen/report/identity.h"
 #include "harnessgen/toolchain/error.h"
@@ -69,36 +68,10 @@ void Try(const Subject& subject, PlainBuild& build, Trial& trial) {
   }
 }
 
-bool Encloses(const Function& function, const Place& place) {
-  return function.place.file == place.file && function.place.line <= place.line && place.line <= function.last_line;
-}
-
-// Whether the target opens with the assertion, or has no condition and hands its own argument to one that does.
-bool IsPrecondition(const Program& program, const Spec& spec, const Trial& trial) {
-  const auto opens = [&](const Function* function) {
-    return Encloses(*function, trial.place) && std::ranges::count(function->precondition_lines, trial.place.line) > 0;
-  };
-  const auto owner = std::ranges::find_if(spec.reach, opens);
-  if (!trial.crash->assertion || owner == spec.reach.end()) return false;
-  const Function &target = spec.signature(), &callee = **owner;
-  if (&callee == &target) return true;
-  if (target.first_site != target.end_site) return false;
-  CallGraph graph(program);
-  for (size_t from = 0; from < target.parameters.size(); ++from) {
-    const Usage& usage = graph.UsagesOf(target).Of(ParameterSlot(target.key, from));
-    for (size_t to = 0; to < callee.parameters.size(); ++to) {
-      const RE2 name("`.*\\b" + RE2::QuoteMeta(callee.parameters[to].name) + "\\b.*`");
-      if (usage.exact.contains(ParameterSlot(callee.key, to)) && RE2::PartialMatch(trial.crash->what, name))
-        return true;
-    }
-  }
-  return false;
-}
-
-// One crash is often met from several targets. It is tried from those nearest to it.
-std::vector<Trial> Trials(const Subject& subject, const std::vector<Failures>& failures) {
+// One crash is often met from several targets. They form a queue, with those nearest to the crash first.
+std::vector<std::vector<Trial>> Queues(const Subject& subject, const std::vector<Failures>& failures) {
   constexpr uint64_t kFirstAddress = 4096;  // Lower causes say nothing of the place.
-  constexpr size_t kMostOfACause = 2;
+  constexpr size_t kLongest = 12;
   std::vector<Trial> trials;
   for (size_t target = 0; target < failures.size(); ++target) {
     for (const Suspect& suspect : failures[target].suspects) trials.push_back({target, &suspect});
@@ -106,11 +79,29 @@ std::vector<Trial> Trials(const Subject& subject, const std::vector<Failures>& f
   std::ranges::sort(trials, {}, [&](const Trial& x) {
     return std::tuple(subject.specs[x.target].reach.size(), x.target, x.suspect);
   });
-  std::multiset<uint64_t> causes;
-  std::erase_if(trials, [&](const Trial& x) {
-    return x.suspect->cause >= kFirstAddress && causes.count(*causes.insert(x.suspect->cause)) > kMostOfACause;
-  });
-  return trials;
+  std::vector<std::vector<Trial>> queues;
+  std::map<uint64_t, size_t> positions;
+  for (const Trial& trial : trials) {
+    const uint64_t cause = trial.suspect->cause;
+    const size_t position =
+        cause < kFirstAddress ? queues.size() : positions.try_emplace(cause, queues.size()).first->second;
+    if (position == queues.size()) queues.emplace_back();
+    if (queues[position].size() < kLongest) queues[position].push_back(trial);
+  }
+  return queues;
+}
+
+// Until one is a finding. The rest are dropped.
+void TryInTurn(const Subject& subject, PlainBuild& build, std::vector<Trial>& queue) {
+  for (size_t index = 0; index < queue.size(); ++index) {
+    Trial& trial = queue[index];
+    Try(subject, build, trial);
+    if (!trial.crash) continue;
+    std::string& excuse = trial.crash->excuse;
+    if (excuse.empty())
+      excuse = BrokenPrecondition(subject.program, subject.specs[trial.target], *trial.crash, trial.place);
+    if (excuse.empty()) queue.resize(index + 1);
+  }
 }
 
 Finding Save(const Subject& subject, const PlainBuild& build, const Trial& trial, const Crash& crash) {
@@ -139,8 +130,11 @@ Finding Save(const Subject& subject, const PlainBuild& build, const Trial& trial
 }  // namespace
 
 std::vector<Finding> ConfirmAll(const Subject& subject, std::vector<Failures>& failures, PlainBuild& build) {
-  std::vector<Trial> trials = Trials(subject, failures);
-  ParallelFor(trials.size(), subject.options.threads(), [&](size_t index) { Try(subject, build, trials[index]); });
+  std::vector<std::vector<Trial>> queues = Queues(subject, failures);
+  ParallelFor(queues.size(), subject.options.threads(),
+              [&](size_t index) { TryInTurn(subject, build, queues[index]); });
+  std::vector<Trial> trials;
+  for (std::vector<Trial>& queue : queues) std::ranges::move(queue, std::back_inserter(trials));
   std::vector<Finding> findings;
   std::set<std::string> places;
   for (const Trial& trial : trials) {
@@ -154,8 +148,8 @@ std::vector<Finding> ConfirmAll(const Subject& subject, std::vector<Failures>& f
     } else if (!trial.crash) {
       if (trial.suspect->ending == Ending::kFault)
         note("a crash after " + trial.suspect->last.text() + " is no finding, since it does not happen without probes");
-    } else if (IsPrecondition(subject.program, spec, trial)) {
-      note("the assertion at " + trial.place.text() + " is taken as a precondition, since a function opens with it");
+    } else if (!trial.crash->excuse.empty()) {
+      note("a crash at " + trial.place.text() + " is no finding, since " + trial.crash->excuse);
     } else {
       failures[trial.target].confirmed = true;
       if (places.insert(trial.place.text()).second) findings.push_back(Save(subject, build, trial, *trial.crash));

@@ -102,7 +102,8 @@ void TypeTable::DescribeRecord(const clang::RecordDecl& record, Type& result) {
     result.kind = Type::Kind::kStream;
   } else if (DescribeContainer(record, result)) {
     result.kind = Type::Kind::kContainer;
-  } else if (!record.getDefinition()) {
+  } else if (!record.getDefinition() || record.getAccess() == clang::AS_private ||
+             record.getAccess() == clang::AS_protected) {
     result.kind = Type::Kind::kOpaque;
   } else if (record.getName() != "__va_list_tag" && !record.isInvalidDecl() && !(object && object->isLambda())) {
     const clang::SourceManager& sources = context_.getSourceManager();

@@ -35,7 +35,7 @@ void* resume[5];
 uintptr_t stack_top;
 thread_local volatile bool armed __attribute__((tls_model("local-exec")));
 bool installed, forked, reported;
-bool exposed;  // AddressSanitizer has reported a fault that the engine has to see, and has carried on.
+volatile bool forking;  // The allocators are locked meanwhile, so the timer must not end the execution.
 std::array<struct sigaction, NSIG> earlier_handlers;
 
 // For the timer: the current execution's number and limit, and how long it has been seen to run.
@@ -65,6 +65,7 @@ uint64_t CauseAt(uintptr_t pc) {
 }
 
 void End(Ending ending, uint64_t cause) {
+  if (forked) syscall(SYS_exit_group, 0);
   if (reported) return;  // What follows a sanitizer's report is only its echo.
   if (ending == Ending::kFault && execution.allocation_failed) ending = Ending::kGuess;
   execution.trace->ending = execution.aside && ending != Ending::kShort ? Ending::kRejected : ending;
@@ -104,7 +105,7 @@ int64_t Now(clockid_t clock) {
 void OnTick(int /*signal*/, siginfo_t* /*info*/, void* context) {
   static uint64_t seen;
   static int64_t cpu_start, wall_start;
-  if (!armed) return;
+  if (!armed || forking) return;
   const int saved_errno = errno;
   const int64_t cpu = Now(CLOCK_THREAD_CPUTIME_ID), wall = Now(CLOCK_MONOTONIC);
   errno = saved_errno;
@@ -161,7 +162,12 @@ void Install() {
   timer_t timer{};
   const itimerspec period{{0, kTickNanoseconds}, {0, kTickNanoseconds}};
   if (timer_create(CLOCK_MONOTONIC, &event, &timer) == 0) timer_settime(timer, 0, &period, nullptr);
-  pthread_atfork(nullptr, nullptr, [] { (armed ? forked : installed) = armed; });
+  // A copy that the code under test makes shares the trace, and must not write to it.
+  pthread_atfork([] { forking = true; }, [] { forking = false; },
+                 [] {
+                   (armed ? forked : installed) = armed;
+                   forking = recording = false;
+                 });
   if (__asan_set_error_report_callback) {
     __asan_set_error_report_callback([](const char*) { exposed |= !armed; });
   }
@@ -200,7 +206,6 @@ uint64_t HangCause(const Trace& trace) {
 bool Armed() { return armed; }
 
 void Escape(Ending ending, uint64_t cause) {
-  if (forked) syscall(SYS_exit_group, 0);
   End(ending, cause);
   Jump(reinterpret_cast<uintptr_t>(__builtin_frame_address(0)));
 }
@@ -249,7 +254,6 @@ void Guarded(Trace& trace, uint64_t step_limit, void (*body)(void*), void* conte
     asm volatile("fninit");
   }
   armed = false;
-  if (exposed) abort();
   if (forked) syscall(SYS_exit_group, 0);  // A copy that the code under test made must not go on with the search.
   recording = false;
   trace.steps = out_of_time ? step_limit : reported ? trace.size : steps - execution.steps_left;

@@ -40,6 +40,10 @@ void CheckRange(const void* begin, size_t size, uintptr_t caller) {
 
 extern "C" {
 
+// The sanitizer and libFuzzer each ask whether they are the first to see a crash. Both have to act: one reports it, and
+// the other saves its input.
+int __wrap___sanitizer_acquire_crash_state() { return 1; }
+
 WRAP_REPORTS(load)
 WRAP_REPORTS(store)
 

@@ -16,8 +16,8 @@ using namespace harnessgen::runtime;
 namespace {
 
 void LeaveIfRunning(int status) {
-  if (!recording) return;
-  execution.trace->status = status & 0xff;
+  if (!recording && !Armed()) return;
+  if (recording) execution.trace->status = status & 0xff;
   Escape(Ending::kExited, 0);
 }
 

@@ -210,7 +210,9 @@ std::string ContainerExpression(const Model& model, const Shape& container, cons
 
 std::string OperationCall(const Spec& spec, const Stub& stub, const Words& arguments) {
   const Function& function = *stub.operation->function;
-  return Call(spec, *stub.unit, function, function.expression, arguments, stub.call);
+  const bool constant = stub.operation->role == Operation::Role::kReturns && stub.unit->types[function.result].to_const;
+  return (constant ? '(' + Declare(stub.handle->spelling, "*") + ')' : "") +
+         Call(spec, *stub.unit, function, function.expression, arguments, stub.call);
 }
 
 std::string Destruction(const Stub& maker, const std::string& handle) {

@@ -54,7 +54,14 @@ Lifecycles::Lifecycles(const Program& program, CallGraph& graph, const Unit& uni
   }
   std::ranges::copy_if(visible, std::back_inserter(destructors_), [&](const Function* x) { return IsDestructor(*x); });
   for (const Function* function : visible) NoteMaker(*function);
-  for (auto& [key, makers] : makers_) ChooseDestructor(key, makers);
+  for (auto& [key, makers] : makers_) {
+    // A constant object will do only if the library hands out no other.
+    const auto constant = [&](const Operation& x) {
+      return program.units[x.function->unit].types[x.function->result].to_const;
+    };
+    if (!std::ranges::all_of(makers, constant)) std::erase_if(makers, constant);
+    ChooseDestructor(key, makers);
+  }
   FindHandles();
   for (auto& [key, lifecycle] : handles_) {
     for (const Operation& maker : makers_[key]) {
@@ -126,7 +133,8 @@ void Lifecycles::NoteMaker(const Function& function) {
                        (function.role == Function::Role::kPlain && SoundsLikeConstructor(function));
   const Type& result = program_.units[function.unit].types[function.result];
   if (const Type* made = Object(function, function.result)) {
-    if (result.kind == Is::kPointer && !result.to_const) note(*made, {.owned = creates});
+    if (result.kind == Is::kPointer && (!result.to_const || made->kind != Is::kStruct))
+      note(*made, {.owned = creates && !result.to_const});
     return;
   }
   for (size_t index = 0; creates && index < function.parameters.size(); ++index) {

@@ -1,0 +1,62 @@
+#include "harnessgen/cover/preconditions.h"
+
+#include <re2/re2.h>
+
+#include <fstream>
+
+namespace harnessgen::cover {
+namespace {
+
+bool Encloses(const Function& function, const Place& place) {
+  return function.place.file == place.file && function.place.line <= place.line && place.line <= function.last_line;
+}
+
+// Whether the target opens with the assertion, or has no condition and hands its own argument to one that does.
+bool IsPrecondition(const Program& program, const Spec& spec, const Crash& crash, const Place& place) {
+  const auto opens = [&](const Function* function) {
+    return Encloses(*function, place) && std::ranges::count(function->precondition_lines, place.line) > 0;
+  };
+  const auto owner = std::ranges::find_if(spec.reach, opens);
+  if (!crash.assertion || owner == spec.reach.end()) return false;
+  const Function &target = spec.signature(), &callee = **owner;
+  if (&callee == &target) return true;
+  if (target.first_site != target.end_site) return false;
+  CallGraph graph(program);
+  for (size_t from = 0; from < target.parameters.size(); ++from) {
+    const Usage& usage = graph.UsagesOf(target).Of(ParameterSlot(target.key, from));
+    for (size_t to = 0; to < callee.parameters.size(); ++to) {
+      const RE2 name("`.*\\b" + RE2::QuoteMeta(callee.parameters[to].name) + "\\b.*`");
+      if (usage.exact.contains(ParameterSlot(callee.key, to)) && RE2::PartialMatch(crash.what, name)) return true;
+    }
+  }
+  return false;
+}
+
+// The name of the macro, if the function opens with an assertion that this build leaves out.
+std::string IdleAssertion(const Function& function) {
+  static const RE2 kOpening(R"((?s)[^{]*\{(?:\s|//[^\n]*|/\*.*?\*/)*(\w*(?i:assert)\w*)\s*\()", RE2::Latin1);
+  if (!function.precondition_lines.empty()) return "";
+  std::ifstream in(function.place.file);
+  std::string text, name;
+  unsigned number = 1;
+  for (std::string line; number <= function.last_line && std::getline(in, line); ++number) {
+    if (number >= function.place.line) text += line + '\n';
+  }
+  re2::StringPiece rest = text;
+  const bool idle = RE2::Consume(&rest, kOpening, &name) && !RE2::PartialMatch(name, "(?i)static") &&
+                    std::ranges::none_of(function.callees, [](const std::string& key) {
+                      return RE2::PartialMatch(key, "(?i)assert|abort|fail|panic|fatal");
+                    });
+  return idle ? name : "";
+}
+
+}  // namespace
+
+std::string BrokenPrecondition(const Program& program, const Spec& spec, const Crash& crash, const Place& place) {
+  if (IsPrecondition(program, spec, crash, place))
+    return "an assertion that a function opens with is taken as a precondition";
+  const std::string macro = spec.named ? "" : IdleAssertion(spec.signature());
+  return macro.empty() ? "" : "it states preconditions with " + macro + ", which this build leaves out";
+}
+
+}  // namespace harnessgen::cover
