@@ -169,7 +169,9 @@ void Install() {
                    forking = recording = false;
                  });
   if (__asan_set_error_report_callback) {
-    __asan_set_error_report_callback([](const char*) { exposed |= !armed; });
+    __asan_set_error_report_callback([](const char*) {
+      if (!armed) abort();
+    });
   }
 }
 
