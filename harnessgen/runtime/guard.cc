@@ -35,7 +35,7 @@ void* resume[5];
 uintptr_t stack_top;
 thread_local volatile bool armed __attribute__((tls_model("local-exec")));
 bool installed, forked, reported;
-volatile bool forking;  // The allocators are locked meanwhile, so the timer must not end the execution.
+volatile bool locked;  // By a fork or a sanitizer's report, which the timer therefore must not cut short.
 std::array<struct sigaction, NSIG> earlier_handlers;
 
 // For the timer: the current execution's number and limit, and how long it has been seen to run.
@@ -105,7 +105,7 @@ int64_t Now(clockid_t clock) {
 void OnTick(int /*signal*/, siginfo_t* /*info*/, void* context) {
   static uint64_t seen;
   static int64_t cpu_start, wall_start;
-  if (!armed || forking) return;
+  if (!armed || locked) return;
   const int saved_errno = errno;
   const int64_t cpu = Now(CLOCK_THREAD_CPUTIME_ID), wall = Now(CLOCK_MONOTONIC);
   errno = saved_errno;
@@ -163,14 +163,15 @@ void Install() {
   const itimerspec period{{0, kTickNanoseconds}, {0, kTickNanoseconds}};
   if (timer_create(CLOCK_MONOTONIC, &event, &timer) == 0) timer_settime(timer, 0, &period, nullptr);
   // A copy that the code under test makes shares the trace, and must not write to it.
-  pthread_atfork([] { forking = true; }, [] { forking = false; },
+  pthread_atfork([] { locked = true; }, [] { locked = false; },
                  [] {
                    (armed ? forked : installed) = armed;
-                   forking = recording = false;
+                   locked = recording = false;
                  });
   if (__asan_set_error_report_callback) {
     __asan_set_error_report_callback([](const char*) {
       if (!armed) abort();
+      locked = false;
     });
   }
 }
@@ -276,6 +277,7 @@ extern "C" void __asan_on_error() {
   const auto address = reinterpret_cast<uintptr_t>(__asan_get_report_address());
   EndAtAccess(address, 1, CauseAt(0) ^ reinterpret_cast<uintptr_t>(__asan_get_report_pc()));
   reported = true;
+  locked = true;
   execution.steps_left = 0;
 }
 
