@@ -111,6 +111,11 @@ void TouchSetMutator::Borrow(uint32_t file) {
   OweAlone(file);
 }
 
+void TouchSetMutator::Insist(uint32_t file) {
+  Borrow(file);
+  OweAlone(file);
+}
+
 std::optional<TouchSet> TouchSetMutator::Ask() {
   while (owed_.empty() && !spare_.empty()) {
     OweAlone(spare_.front()[0]);

@@ -47,6 +47,8 @@ class TouchSetMutator {
   void KeepShard(const std::function<bool(size_t)>& ours);
   // Tries a file after all, if it was left to another shard.
   void Borrow(uint32_t file);
+  // Tries a file alone, whatever was planned. The plan stays that of the other shards.
+  void Insist(uint32_t file);
 
   // Empty when there is nothing left to try.
   std::optional<TouchSet> Ask();

@@ -1,1 +1,1 @@
-harnessgen_library(build_tracer PkgConfig::seccomp)
+harnessgen_library(build_tracer PkgConfig::re2 PkgConfig::seccomp)

@@ -19,7 +19,7 @@ enum class Effect {
   kAsyncIo,
   kGetCores,
   kSetCores,
-  kLookUp,     // Only matters when paths are redirected.
+  kLookUp,     // Only matters when paths are redirected, or look-ups are told.
   kGetFolder,  // Likewise.
 };
 

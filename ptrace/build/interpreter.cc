@@ -11,12 +11,15 @@
 #include <charconv>
 #include <cstring>
 
+#include "ptrace/build/script.h"
+
 namespace harnessgen::ptrace {
 namespace {
 
 using enum Effect;
 
 constexpr uint64_t kCodeSegment64 = 0x33, kRedZone = 128;
+constexpr int kMostNestedScripts = 4;  // The kernel's own limit.
 
 bool IsSystemPath(std::string_view path) {
   return path.starts_with("/usr/") || path.starts_with("/lib") || path.starts_with("/etc/") ||
@@ -51,6 +54,27 @@ std::string ThroughProc(const Tracee& tracee, std::string_view path) {
   const char* rest = std::from_chars(path.begin() + kDescriptor.size(), path.end(), descriptor).ptr;
   const std::string target = tracee.Target(descriptor);
   return target.starts_with('/') && !target.ends_with(" (deleted)") ? target + std::string(rest, path.end()) : "";
+}
+
+// Puts `bytes` on the stack below `top`, which then points at them.
+bool Push(const Tracee& tracee, uint64_t& top, std::string_view bytes) {
+  top = (top - bytes.size()) & ~uint64_t{7};
+  return tracee.Write(top, bytes);
+}
+
+// Pushes a copy of the argument list at `list`, with `words` in the place of its first entry.
+bool PushArguments(const Tracee& tracee, uint64_t& top, const std::vector<std::string>& words, uint64_t list) {
+  const std::string end(sizeof list, '\0');
+  std::string table;
+  for (const std::string& word : words) {
+    if (!Push(tracee, top, word + '\0')) return false;
+    table.append(reinterpret_cast<const char*>(&top), sizeof top);
+  }
+  for (uint64_t at = list;; at += sizeof list) {
+    const std::string entry = tracee.Read(at, sizeof list);
+    if (entry.empty() || entry == end) return Push(tracee, top, table + end);
+    if (at != list) table += entry;
+  }
 }
 
 void Refuse(const Tracee& tracee, user_regs_struct registers, int error) {
@@ -93,11 +117,14 @@ std::optional<PendingCall> Interpreter::Enter(ProcessId process, const Tracee& t
       Refuse(tracee, registers, EROFS);
       return {};
     }
+    for (Resolved* one : {&pending.file, &pending.second}) one->crosses |= paths_.InEntry(one->path);  // As of now.
     if (IsSystemPath(file.path) || IsSystemPath(pending.second.path)) system_files_.clear();
     if (call->effect == kMakeFolder && futile) observer_.Accessed(process, Access::kWantFolder, file.path);
   } else if (call->effect == kExecute || (call->effect == kOpen && !(pending.flags & O_PATH))) {
     TellRead(process, file);
+    if (call->effect == kExecute) FollowScript(process, tracee, pending);
   }
+  if (look_ups_ && !changes && file.type != 0) observer_.Accessed(process, Access::kLookUp, file.path);
   if (redirecting_ && !Redirect(tracee, pending)) {
     Refuse(tracee, registers, file.reachable && pending.second.reachable ? ENOMEM : ENOENT);
     return {};
@@ -140,17 +167,40 @@ Resolved Interpreter::Resolve(const Tracee& tracee, user_regs_struct& registers,
   return file;
 }
 
+// The kernel would look for an interpreter in the real folder, so where that is mapped we start it in its stead.
+void Interpreter::FollowScript(ProcessId process, const Tracee& tracee, PendingCall& pending) {
+  Resolved file = pending.file;
+  std::vector<std::string> words;
+  for (int depth = 0; depth < kMostNestedScripts && file.type == S_IFREG && !IsSystemPath(file.path); ++depth) {
+    const std::vector<std::string> command = ScriptCommand(paths_.Stored(file.path));
+    if (command.empty()) return;
+    if (words.empty()) {
+      const PathArguments where = pending.call->file;
+      words = {where.folder < 0 ? tracee.ReadPath(Argument(pending.registers, where.path)) : file.path};
+    }
+    words.insert(words.begin(), command.begin(), command.end());
+    file = paths_.Resolve(command[0].starts_with('/') ? "/" : paths_.Seen(tracee.Folder()), command[0], true);
+    TellRead(process, file);
+    if (!redirecting_ || !file.crosses) continue;
+    pending.file = file;
+    pending.first_arguments = words;
+  }
+}
+
 bool Interpreter::Redirect(const Tracee& tracee, PendingCall& pending) const {
   user_regs_struct registers = pending.registers;
   uint64_t top = registers.rsp - kRedZone;
   for (const auto& [file, where] :
        {std::pair(&pending.file, pending.call->file), std::pair(&pending.second, pending.call->second)}) {
     if (!file->crosses) continue;
-    const std::string stored = paths_.Stored(file->path);
-    top -= stored.size() + 1;
-    if (!file->reachable || !tracee.Write(top, {stored.c_str(), stored.size() + 1})) return false;
+    if (!file->reachable || !Push(tracee, top, paths_.Stored(file->path) + '\0')) return false;
     Argument(registers, where.path) = top;
     pending.redirected = true;
+  }
+  if (!pending.first_arguments.empty()) {
+    auto& list = Argument(registers, pending.call->file.path + 1);
+    if (!PushArguments(tracee, top, pending.first_arguments, list)) return false;
+    list = top;
   }
   if (pending.redirected) tracee.SetRegisters(registers);
   return true;

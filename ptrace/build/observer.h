@@ -15,6 +15,7 @@ using ProcessId = size_t;
 enum class Access {
   kRead,
   kFollow,  // Went through this symbolic link.
+  kLookUp,  // Found it there, or entered or listed it.
   kWrite,
   kAppend,
   kRemove,

@@ -21,22 +21,31 @@ bool Within(std::string_view path, std::string_view folder) {
   return path.starts_with(folder) && (path.size() == folder.size() || path[folder.size()] == '/' || folder == "/");
 }
 
+std::string_view TemporaryEntry(std::string_view path) {
+  for (const std::string_view folder : {"/tmp/", "/var/tmp/", "/dev/shm/"}) {
+    if (path.starts_with(folder)) return path.substr(0, path.find('/', folder.size()));
+  }
+  return {};
+}
+
 bool PathMap::Maps(std::string_view seen) const {
-  return std::ranges::any_of(folders_, [&](const Folder& folder) { return Within(seen, folder.seen); });
+  return InEntry(seen) ||
+         std::ranges::any_of(folders_, [&](const Folder& folder) { return Within(seen, folder.seen); });
 }
 
 std::string PathMap::Stored(std::string_view seen) const {
   for (const Folder& folder : folders_) {
     if (Within(seen, folder.seen)) return std::string(folder.stored).append(seen.substr(folder.seen.size()));
   }
-  return std::string(seen);
+  return (InEntry(seen) ? annex_ : "") + std::string(seen);
 }
 
 std::string PathMap::Seen(std::string_view stored) const {
   for (const Folder& folder : folders_) {
     if (Within(stored, folder.stored)) return std::string(folder.seen).append(stored.substr(folder.stored.size()));
   }
-  return std::string(stored);
+  const bool annexed = !entries_.empty() && Within(stored, annex_) && InEntry(stored.substr(annex_.size()));
+  return std::string(stored.substr(annexed ? annex_.size() : 0));
 }
 
 Resolved PathMap::Resolve(std::string_view base, std::string_view path, bool follow_last) const {

@@ -3,6 +3,7 @@
 
 #include <sys/types.h>
 
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -11,6 +12,9 @@ namespace harnessgen::ptrace {
 
 // Whether `path` is `folder` or lies below it. Both are canonical.
 bool Within(std::string_view path, std::string_view folder);
+
+// The entry of /tmp, /var/tmp or /dev/shm that `path` is, or lies in; empty for any other path.
+std::string_view TemporaryEntry(std::string_view path);
 
 struct Resolved {
   std::string path;                // Absolute, with no "." or "..", and no symbolic link before the last part.
@@ -27,7 +31,14 @@ class PathMap {
   };
 
   PathMap() = default;
-  explicit PathMap(std::vector<Folder> folders) : folders_(std::move(folders)) {}
+  // Entries that are added later are stored below `annex`, under their whole path.
+  explicit PathMap(std::vector<Folder> folders, std::string annex = {})
+      : folders_(std::move(folders)), annex_(std::move(annex)) {}
+
+  // Maps one entry of a shared temporary folder. Unlike the folders, it need not exist.
+  void AddEntry(const std::string& seen) { entries_.insert(seen); }
+  bool InEntry(std::string_view seen) const { return !entries_.empty() && entries_.contains(TemporaryEntry(seen)); }
+  const std::set<std::string, std::less<>>& entries() const { return entries_; }
 
   const std::vector<Folder>& folders() const { return folders_; }
   bool Maps(std::string_view seen) const;
@@ -40,6 +51,8 @@ class PathMap {
 
  private:
   std::vector<Folder> folders_;
+  std::string annex_;
+  std::set<std::string, std::less<>> entries_;
 };
 
 }  // namespace harnessgen::ptrace

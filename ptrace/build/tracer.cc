@@ -46,7 +46,7 @@ StartFailure::Step Become(const Launch& launch, const sock_fprog& filter, char**
     dup2(launch.output, STDERR_FILENO);
   }
   if (launch.prepare && !launch.prepare()) return StartFailure::kPrepare;
-  const std::string folder = launch.redirect ? launch.paths.Stored(launch.folder) : launch.folder;
+  const std::string folder = launch.redirect ? launch.paths->Stored(launch.folder) : launch.folder;
   if (!folder.empty() && chdir(folder.c_str()) != 0) return StartFailure::kPrepare;
   if (prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) != 0 ||
       syscall(SYS_seccomp, SECCOMP_SET_MODE_FILTER, SECCOMP_FILTER_FLAG_SPEC_ALLOW, &filter) != 0) {
@@ -60,7 +60,7 @@ StartFailure::Step Become(const Launch& launch, const sock_fprog& filter, char**
 class Tracer {
  public:
   Tracer(const Launch& launch, Observer& observer)
-      : launch_(launch), observer_(observer), interpreter_(launch.paths, launch.redirect, observer, placement_) {}
+      : launch_(launch), observer_(observer), interpreter_(launch, observer, placement_) {}
   Tracer(const Tracer&) = delete;
   Tracer& operator=(const Tracer&) = delete;
   ~Tracer();
@@ -124,7 +124,7 @@ Tracer::~Tracer() {
 
 void Tracer::Start() {
   std::vector<char*> arguments = Pointers(launch_.arguments), environment = Pointers(launch_.environment);
-  const sock_fprog& filter = Filter(launch_.redirect);
+  const sock_fprog& filter = Filter(launch_.redirect || launch_.look_ups);
   int channel[2];
   if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, channel) != 0 || (root_ = fork()) < 0) {
     throw std::runtime_error(fmt::format("cannot start {}: {}", arguments[0], std::strerror(errno)));

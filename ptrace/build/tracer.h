@@ -3,6 +3,7 @@
 #pragma once
 
 #include <functional>
+#include <memory>
 #include <string>
 #include <vector>
 
@@ -16,9 +17,10 @@ struct Launch {
   std::string folder;
   // Where it writes, with an empty input and a process group of its own. By default it shares the caller's.
   int output = -1;
-  PathMap paths;
+  std::shared_ptr<const PathMap> paths = std::make_shared<PathMap>();  // The observer may add entries meanwhile.
   // Whether the tracer has to turn seen paths into stored ones. If not, `prepare` has mounted the one on the other.
   bool redirect = false;
+  bool look_ups = false;          // Whether the observer is told of Access::kLookUp, which takes many more stops.
   std::function<bool()> prepare;  // Runs in the child. On failure it leaves errno set.
 };
 

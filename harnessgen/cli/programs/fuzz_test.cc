@@ -68,7 +68,15 @@ int Fuzz(const Project& project, const Arguments& arguments) {
   if (!files.empty()) scope.search.only = files;
   const Investigation found = Investigate(project, scope);
   const FileTable& names = found.baseline->graph.names;
-  for (const Id source : scope.search.only ? Ids{} : found.sources) files.push_back(names[source]);
+  Words tried;
+  for (const Id source : found.sources) tried.push_back(names[source]);
+  const auto untried = [&](const std::string& file) { return std::ranges::find(tried, file) == tried.end(); };
+  for (const std::string& file : files) {
+    if (!untried(file)) continue;
+    found.baseline->gaps.push_back(file + " is generated, describes the build, or is left out, so it was not tried");
+  }
+  std::erase_if(files, untried);
+  if (!scope.search.only) files = tried;
 
   std::map<std::string, std::set<std::string>> lines;
   for (const Fault& fault : found.faults) {
@@ -118,7 +126,8 @@ int Dispatch(Arguments& arguments) {
   }
   arguments.request.build = *build;
   for (const std::string_view word : Split(arguments.argv, ',')) arguments.request.build.emplace_back(word);
-  return kCommands.at(arguments.command)(ProjectOf(arguments.request), arguments);
+  const auto run = [&](const Project& project) { return kCommands.at(arguments.command)(project, arguments); };
+  return RedirectingIfNeeded(ProjectOf(arguments.request), run);
 }
 
 }  // namespace
