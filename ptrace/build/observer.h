@@ -15,12 +15,12 @@ using ProcessId = size_t;
 enum class Access {
   kRead,
   kFollow,  // Went through this symbolic link.
-  kLookUp,  // Found it there, or entered or listed it.
   kWrite,
   kAppend,
   kRemove,
   kMakeFolder,
   kWantFolder,  // Would have made this folder, but it was there.
+  kLookUp,      // Found it there, or entered or listed it.
 };
 
 // What becomes of a program that is about to start.
