@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include <cstring>
+#include <list>
 
 #include "harnessgen/ct/compile.h"
 #include "harnessgen/toolchain/error.h"
@@ -59,6 +60,14 @@ CompilerCall Parse(const Words& command) {
   return call;
 }
 
+// What gcc names the side files after when it compiles and links in one step.
+fs::path ObjectOfLink(const CompilerCall& call, const fs::path& source) {
+  const fs::path program = call.output.empty() ? "a" : call.output;
+  if (fs::is_other(program)) return program;
+  const bool namesake = call.sources.size() == 1 && program.filename() == source.stem();
+  return fmt::format("{}{}.o", program.string(), namesake ? "" : '-' + source.stem().string());
+}
+
 int Relay(const Exit& exit) {
   std::fwrite(exit.out.data(), 1, exit.out.size(), stdout);
   std::fwrite(exit.err.data(), 1, exit.err.size(), stderr);
@@ -79,19 +88,22 @@ int WrapCompiler(Words command) {
   if (command.empty() || command[0].starts_with('-')) {
     throw Error("cc needs a compiler, as in: make CC='harnessgen cc gcc'");
   }
+  if (getenv(kCarryingVariable)) Become(command);
   if (!Parse(command).sources.empty()) {  // So that HG_DECLASSIFY works in the project's own code.
     command.insert(command.end(), {"-D__HARNESSGEN_CC__", "-idirafter", Resource("include")});
   }
   const CompilerCall call = Parse(command);
   if (!call.makes_objects || call.sources.empty()) Become(command);
 
-  const ScratchFolder scratch;
+  std::list<StandIn> temporaries;
   Words link = command;
   size_t inserted = 0;
   for (const auto& [position, language] : call.sources) {
     const fs::path source = command[position];
     const fs::path product = call.output.empty() ? source.filename().replace_extension(".o") : fs::path(call.output);
-    const fs::path object = call.links ? scratch.path() / fmt::format("{}.o", position) : product;
+    const fs::path object =
+        call.links ? temporaries.emplace_back(ObjectOfLink(call, source), fmt::format("o{}", position)).path()
+                   : product;
     Words flags = call.flags;
     if (call.Has("-MD") || call.Has("-MMD")) {  // These go by the output's name, which is not the compiler's to see.
       if (!call.Has("-MF")) flags.insert(flags.end(), {"-MF", fs::path(product).replace_extension(".d")});

@@ -17,6 +17,10 @@ int Emit(const Options& options) {
   const Reading reading(options, builds[0].other_flags());
   Subject subject(reading, builds[0], options, WorkFolder(options, builds[0]));
   const campaign::Linking linking = subject.Harness(true);
+  for (const Spec& spec : subject.specs()) {
+    const std::string why = spec.problem.empty() ? subject.WhyUnobservable(spec) : "";
+    if (!why.empty()) throw Error("no harness can be made for {}: {}", spec.name, why);
+  }
   if (options.oss_fuzz)
     return campaign::EmitOssFuzz({"ct", reading.inputs, reading.program, subject.specs(), linking}, options.output);
   for (const Spec& spec : subject.specs()) {

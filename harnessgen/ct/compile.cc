@@ -1,7 +1,9 @@
 #include "harnessgen/ct/compile.h"
 
 #include <re2/re2.h>
+#include <unistd.h>
 
+#include "harnessgen/ct/self_contained.h"
 #include "harnessgen/toolchain/error.h"
 
 namespace harnessgen::ct {
@@ -33,10 +35,22 @@ std::string Last(const Words& command, const RE2& pattern) {
 
 Exit RunWith(Words command, const Words& more) {
   command.insert(command.end(), more.begin(), more.end());
-  return Run({command});
+  return Run({.arguments = command, .environment = {{kCarryingVariable, "1"}}});
 }
 
 }  // namespace
+
+StandIn::StandIn(const fs::path& product, std::string_view kind) : path_(product) {
+  path_.replace_extension(fmt::format(".harnessgen{}{}", getpid(), kind));
+  if (fs::is_other(product) || fs::is_symlink(product) ||
+      access(fs::absolute(product).parent_path().c_str(), W_OK) != 0)
+    path_ = elsewhere_.emplace().path() / path_.filename();
+}
+
+StandIn::~StandIn() {
+  std::error_code ignored;
+  fs::remove(path_, ignored);
+}
 
 bool IsSource(const fs::path& file) {
   static const RE2 kSource(R"(\.(c|i|cc|cp|cpp|cxx|c\+\+|C|CPP|ii|s|S|sx))");
@@ -72,8 +86,10 @@ Exit CompileWithAssembly(const Words& command, const fs::path& source, const fs:
                          const std::string& language) {
   static const RE2 kLinking(
       "-(l.*|L.*|Wl,.*|Xlinker|shared|static.*|pie|no-pie|rdynamic|s|fuse-ld=.*|[Tuz]|Wa,.*|Xassembler)"),
-      kAssembling("-(Wa,.*|Xassembler|B.*|m(32|64|x32)|f(no-)?integrated-as|target|-target=.*|gdwarf-.)"),
-      kLto("-f(no-)?lto(=.*)?"), kDebugLevel("-g(gdb)?[0-3]?"), kWidth("-m(16|32|64|x32)");
+      kAssembling(
+          "-(Wa,.*|Xassembler|[BI].*|m(32|64|x32)|f(no-)?integrated-as|target|-target=.*|gdwarf-.|"
+          "g(no-)?split-dwarf.*|gz(=.*)?)"),
+      kLto("-f(no-)?lto(=.*)?"), kDebugLevel("-g(gdb)?[0-3]?"), kWidth("-m(16|32|64|x32)"), kSplit("-gsplit-dwarf.*");
   if (Last(command, kLto).starts_with("-flto")) {
     throw Error("with -flto the machine code is made only when linking, where it cannot be checked: leave it out");
   }
@@ -87,18 +103,22 @@ Exit CompileWithAssembly(const Words& command, const fs::path& source, const fs:
   const bool written =
       raw || (language.empty() ? extension == ".S" || extension == ".sx" : language == "assembler-with-cpp");
 
+  const StandIn emitted(object, "s");
   Exit compiled;
   if (!raw) {
-    Words step = {written ? "-E" : "-S", "-o", text};
+    Words step = {written ? "-E" : "-S", "-o", emitted.path()};
     const std::string level = Last(command, kDebugLevel);
     if (level.empty() || level.ends_with('0')) step.emplace_back("-g1");
+    // Only with -c does Clang name the .dwo after the output.
+    if (!written && !Last(command, kSplit).empty()) step.emplace_back("-c");
     if (!language.empty()) step.insert(step.end(), {"-x", language});
     step.push_back(source);
     compiled = RunWith(Select(command, kLinking, false), step);
     if (!compiled.ok()) return compiled;
   }
-  const std::string assembly = raw ? fmt::format("# 1 {:?}\n{}", source.string(), ReadFile(source)) : ReadFile(text);
-  WriteFile(carried, std::string(kHeader) + WithoutDebugInformation(assembly));
+  const std::string assembly =
+      raw ? fmt::format("# 1 {:?}\n{}", source.string(), ReadFile(source)) : ReadFile(emitted.path());
+  WriteFile(carried, std::string(kHeader) + SelfContained(WithoutDebugInformation(assembly), command));
   const std::string carrier =
       fmt::format(".pushsection {},\"e\",@progbits\n.incbin {:?}\n.popsection\n", kAssemblySection, carried.string());
   WriteFile(text, written ? carrier + assembly : assembly + "\n" + carrier);

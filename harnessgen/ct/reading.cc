@@ -1,5 +1,6 @@
 #include "harnessgen/ct/reading.h"
 
+#include "harnessgen/ct/globals.h"
 #include "harnessgen/frontend/frontend.h"
 
 namespace harnessgen::ct {
@@ -21,8 +22,11 @@ Reading::Reading(const Options& options, const std::vector<std::string>& flags) 
   inputs = flagged.inputs();
   program = frontend::Analyze(inputs.sources, {.conditions = false, .hazards = false}, options.threads());
   const bool marked = options.functions.empty() && IsMarkedTest(program);
+  Globals globals(program);
+  const auto varies = [&](const Spec& spec, const Global& global) { return !marked && globals.HoldsKey(spec, global); };
   specs = Lower(program, marked ? std::vector<std::string>{"main"} : options.functions,
-                {.only_annotated = true, .globals = false, .nulls = false, .every_field = true});
+                {.only_annotated = true, .globals = false, .nulls = false, .every_field = true, .varies = varies});
+  for (const Spec& spec : marked ? std::span<const Spec>() : specs) unvaried[spec.id] = globals.Unvaried(spec);
 }
 
 }  // namespace harnessgen::ct

@@ -15,6 +15,7 @@ struct Reading {
   Inputs inputs;
   Program program;
   std::vector<Spec> specs;
+  std::map<std::string, std::vector<std::string>> unvaried;  // For each spec's id, the globals that stay as they start.
 };
 
 }  // namespace harnessgen::ct

@@ -75,6 +75,7 @@ int Replay(const SavedFinding& saved) {
   Subject subject(reading, build, options, scratch.path());
   const auto named = std::ranges::find(subject.specs(), saved.recipe.at("id").get<std::string>(), &Spec::id);
   const Spec& spec = named != subject.specs().end() ? *named : subject.specs().front();
+  if (const std::string why = subject.WhyUnobservable(spec); !why.empty()) throw Error("{}", why);
   if (saved.recipe.at("encoding") != Fingerprint(EncodingSignature(spec.model))) {
     throw Error("the inputs of {} have changed shape, so the saved pair no longer fits; run the check again",
                 spec.name);

@@ -60,6 +60,8 @@ class Run {
 
   Verdict CheckTarget(Subject& subject, const Spec& spec, const fs::path& harness) {
     if (!spec.problem.empty()) return {{.name = spec.name, .problem = spec.problem, .skipped = true}};
+    if (const std::string why = subject.WhyUnobservable(spec); !why.empty())
+      return {{.name = spec.name, .problem = why}};
     if (Interrupted()) return {{.name = spec.name, .problem = "the run was interrupted"}};
     const Trial trial(harness, spec, options_);
     const campaign::Outcome outcome = campaign::RunSearch(trial.launch(), spec, options_, {.progress = &progress_});
@@ -70,9 +72,10 @@ class Run {
                     FindingsOf(subject, spec, leaks)};
     const std::vector<std::string> remarks = Remarks(subject, spec, trial);
     std::vector<std::string> problems = BlindSpots(subject, trial, leaks);
-    if (const std::string why = WhyNoPairs(subject, trial, outcome.executions);
-        !why.empty() && verdict.findings.empty()) {
-      problems = problems + std::vector{why} + remarks;
+    if (verdict.findings.empty()) {
+      std::string why = WhyNoPairs(subject, trial, outcome.executions);
+      if (why.empty()) why = WhyCutShort(subject, trial);
+      if (!why.empty()) problems = problems + std::vector{why} + remarks;
     }
     verdict.result.problem = fmt::to_string(fmt::join(problems, "\n  "));
 

@@ -1,6 +1,7 @@
 #include "harnessgen/ct/subject.h"
 
 #include "harnessgen/ct/compile.h"
+#include "harnessgen/ct/declassified.h"
 #include "harnessgen/ct/sites.h"
 #include "harnessgen/runtime/ct/twin.h"
 #include "harnessgen/spec/glue.h"
@@ -14,10 +15,18 @@ using Strings = std::vector<std::string>;
 
 constexpr std::string_view kGluePrefix = "harnessgen_glue";
 
-// Whether a symbol, or a name from the debug information, is that of this function.
 bool Names(const std::string& symbol, const std::string& function) {
-  const std::string name = Demangled(symbol);
-  return name.substr(0, name.find_first_of("(.")) == (function == "main" ? "tested_main" : function);
+  return FunctionName(symbol) == (function == "main" ? "tested_main" : FunctionName(function));
+}
+
+// No pointer can stand for a constructor, nor simply for a method. An unoptimised caller keeps them out of line too.
+std::string UnoptimisedCallers(const Unit& unit, const std::vector<Spec>& specs) {
+  std::string text;
+  for (const Spec& spec : specs) {
+    if (spec.unit == &unit && spec.problem.empty() && spec.signature().role != Function::Role::kPlain)
+      text += fmt::format("HG_SPEC_ATTRIBUTES_ static void hg_call_{}(void *, void *);\n", spec.id);
+  }
+  return text;
 }
 
 bool MarksUndefined(const Module& module) {
@@ -63,7 +72,8 @@ void Subject::LinkUntouched(const fs::path& executable, const fs::path& map) {
 std::vector<fs::path> Subject::Compile() {
   std::vector<Spec> specs = specs_;
   for (Spec& spec : specs) {
-    if (!spec.callee.empty()) spec.callee = fmt::format("HG_OPAQUE_(({}))", spec.callee);
+    if (!spec.callee.empty() && spec.signature().role == Function::Role::kPlain)
+      spec.callee = fmt::format("HG_OPAQUE_(({}))", spec.callee);
   }
   const std::vector<Unit>& units = reading_.program.units;
   std::vector<fs::path> objects(units.size() + reading_.inputs.assembly.size());
@@ -78,7 +88,8 @@ std::vector<fs::path> Subject::Compile() {
                 AnnotationFlags();
       if (const std::string glue = Glue(reading_.program, units[index], specs); !glue.empty()) {
         command = command + Strings{"-include", fs::absolute(file)};
-        WriteFile(file = folder_ / fmt::format("{}{}.c", kGluePrefix, index), glue);
+        WriteFile(file = folder_ / fmt::format("{}{}.c", kGluePrefix, index),
+                  UnoptimisedCallers(units[index], specs) + glue);
       }
     }
     objects[index] = folder_ / fmt::format("{}-{}.o", index, source.file.stem().string());
@@ -123,28 +134,11 @@ std::string Subject::OriginOf(Spot spot) const {
   return std::ranges::count(objects_, fs::path(object)) ? build_.name() : object;
 }
 
-// An assumption that stands in the target's own code is no part of what ships, so its jumps are declassified too.
-std::set<uint32_t> Subject::DeclassifiedJumps(const Spec& spec) {
-  Strings places;
-  for (const Annotation& note : spec.annotations) {
-    if (note.kind == Annotation::Kind::kDeclassified) places.push_back(note.text);
-  }
-  for (const Function* function : spec.reach) {
-    for (const Annotation& note : function->annotations) {
-      if (note.kind != Annotation::Kind::kAssumption) continue;
-      places.push_back(fmt::format("{}:{}", fs::path(note.place.file).filename().string(), note.place.line));
-    }
-  }
-  std::set<uint32_t> blocks;
-  for (uint32_t block = 0; !places.empty() && block < probed_->blocks(); ++block) {
-    const std::vector<Frame> frames =
-        probed_->BlockOf(block).steerable ? FramesAt(probed_->ExitOf(block)) : std::vector<Frame>();
-    const auto covers = [&](const std::string& place) {
-      return Names(frames[0].function, place) || ('/' + frames[0].place()).ends_with('/' + place);
-    };
-    if (!frames.empty() && std::ranges::any_of(places, covers)) blocks.insert(block);
-  }
-  return blocks;
+std::string Subject::WhyUnobservable(const Spec& spec) const {
+  const Module* caller = probed_->Definer("hg_target_" + spec.id);
+  if (caller && caller->refusal.empty()) return "";
+  return fmt::format("{} cannot be observed: {}", spec.unit->source.file.string(),
+                     caller ? caller->refusal : "the compiler's assembly was lost");
 }
 
 campaign::Linking Subject::Harness(bool stands_alone) {
@@ -153,7 +147,7 @@ campaign::Linking Subject::Harness(bool stands_alone) {
     if (!spec.problem.empty()) continue;
     if (stands_alone) AddSwitch(spec.model);
     settings.models[spec.id] = WriteTarget(spec.model);
-    settings.declassified_jumps[spec.id] = DeclassifiedJumps(spec);
+    settings.declassified_jumps[spec.id] = DeclassifiedJumps(*this, reading_.program, spec);
   }
   for (uint32_t block = 0; stands_alone && block < probed_->blocks(); ++block) {
     const std::vector<std::vector<Reader>>& words = probed_->BlockOf(block).words;

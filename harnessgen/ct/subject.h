@@ -25,6 +25,10 @@ class Subject {
   // "gcc -O2", or the name of the object if the user built that.
   std::string OriginOf(Spot spot) const;
 
+  // Why the file in which the target is called has no probes, if it has none.
+  std::string WhyUnobservable(const Spec& spec) const;
+  const Reading& reading() const { return reading_; }
+
   // The linker's complaint about symbols that nothing defines, if it had one. They matter only if a call uses them.
   const std::string& missing() const { return missing_; }
 
@@ -35,7 +39,6 @@ class Subject {
   std::vector<fs::path> Compile();
   void LinkUntouched(const fs::path& executable, const fs::path& map);
   void CompleteModels();
-  std::set<uint32_t> DeclassifiedJumps(const Spec& spec);
 
   const Reading& reading_;
   Build build_;

@@ -3,6 +3,7 @@
 #include <llvm/DebugInfo/Symbolize/Symbolize.h>
 #include <llvm/Demangle/Demangle.h>
 #include <llvm/Object/ObjectFile.h>
+#include <re2/re2.h>
 
 #include "harnessgen/toolchain/error.h"
 
@@ -133,5 +134,13 @@ std::string FunctionAt(const fs::path& executable, uint64_t address) {
 }
 
 std::string Demangled(const std::string& symbol) { return llvm::demangle(symbol); }
+
+std::string FunctionName(const std::string& symbol) {
+  static const RE2 kDecoration(R"(\(anonymous namespace\)::|\[abi:\w+\]|<[^<>]*>)");
+  std::string name = Demangled(symbol);
+  while (RE2::GlobalReplace(&name, kDecoration, "") > 0) continue;
+  name.resize(std::min(name.find_first_of("(."), name.size()));
+  return name.substr(name.rfind(' ', name.find("operator")) + 1);  // A template's name comes after its result.
+}
 
 }  // namespace harnessgen::ct

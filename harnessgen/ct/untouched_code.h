@@ -55,4 +55,7 @@ std::string FunctionAt(const fs::path& executable, uint64_t address);
 
 std::string Demangled(const std::string& symbol);
 
+// From a symbol or a demangled name: the function's scopes and its own name, without types or a clone's suffix.
+std::string FunctionName(const std::string& symbol);
+
 }  // namespace harnessgen::ct

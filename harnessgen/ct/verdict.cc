@@ -1,5 +1,7 @@
 #include "harnessgen/ct/verdict.h"
 
+#include <fmt/ranges.h>
+
 #include "harnessgen/ct/findings.h"
 #include "harnessgen/ct/sites.h"
 #include "harnessgen/report/terminal.h"
@@ -43,6 +45,14 @@ std::string Nondeterministic(const std::string& at) {
   return at + "two identical calls differ here, so the target is nondeterministic";
 }
 
+// Whether the block ends the program on purpose, as a failed assertion does.
+bool GivesUp(const ProbedProgram& program, uint32_t block) {
+  static const std::set<std::string> kAborting = {"abort", "__assert_fail", "__assert_perror_fail", "_ZSt9terminatev"};
+  const Instruction& exit = program.ExitOf(block).instruction();
+  return kAborting.contains(exit.target) ||
+         (exit.flow == Flow::kStop && program.BlockOf(block).first == program.BlockOf(block).last);
+}
+
 }  // namespace
 
 std::vector<std::string> BlindSpots(Subject& subject, const Trial& trial, const std::vector<Leak>& leaks) {
@@ -62,10 +72,18 @@ std::vector<std::string> BlindSpots(Subject& subject, const Trial& trial, const 
   }
   if (trial.ledger().counts().crashed > 0 && !subject.missing().empty())
     add("a call crashed, and " + subject.missing());
+  // Once a jump is known to leak, calls are also kept in step to look behind it. What only that shows is no news.
+  const bool leaking = std::ranges::any_of(leaks, &Leak::confirmed);
   for (const Leak& leak : leaks) {
     const Note& note = leak.witness.note;
-    if (leak.confirmed() || (note.forced && leak.evidence.verdict == Evidence::Verdict::kSame)) continue;
+    if (leak.confirmed()) continue;
     const std::string at = At(subject, leak.suspect.spot, note.context);
+    if (note.forced && leak.evidence.verdict == Evidence::Verdict::kSame) {
+      if (!leaking)
+        add(at +
+            "this seems to depend on a secret, but no two that agree on what is declassified were found to confirm it");
+      continue;
+    }
     add(leak.evidence.verdict == Evidence::Verdict::kUnstable
             ? Nondeterministic(at)
             : at + "the calls differ here with probes, but this could not be confirmed without them");
@@ -77,6 +95,8 @@ std::string WhyNoPairs(Subject& subject, const Trial& trial, uint64_t executions
   const Ledger::Counts& counts = trial.ledger().counts();
   if (counts.pairs > 0) return "";
   if (counts.completed) {
+    const auto ran = [&](const Routine& routine) { return trial.ledger().reached(routine.first_block) != 0; };
+    if (RoutinesFrom(subject.probed(), ran).empty()) return "the probes saw nothing of the call";
     return counts.varied ? "no two different secrets meet the assumptions for any public input that was tried"
                          : "no input is secret, so there is nothing that could leak";
   }
@@ -91,6 +111,19 @@ std::string WhyNoPairs(Subject& subject, const Trial& trial, uint64_t executions
                      Counted(executions, "input"));
 }
 
+std::string WhyCutShort(Subject& subject, const Trial& trial) {
+  const ProbedProgram& program = subject.probed();
+  for (uint32_t block = 0; block < program.blocks(); ++block) {
+    const uint8_t reached = trial.ledger().reached(block);
+    if ((reached & (kInWholeCall | kInBrokenCall)) != kInBrokenCall) continue;
+    const bool decides = program.ExitOf(block).instruction().flow == Flow::kConditional;
+    if (!decides && (!(reached & kBrokeHere) || GivesUp(program, block))) continue;
+    return At(subject, program.ExitOf(block)) +
+           "every call that came here crashed or was stopped, so what follows was not checked";
+  }
+  return "";
+}
+
 std::vector<std::string> Remarks(Subject& subject, const Spec& spec, const Trial& trial) {
   const Ledger::Counts& counts = trial.ledger().counts();
   std::vector<std::string> remarks;
@@ -101,6 +134,11 @@ std::vector<std::string> Remarks(Subject& subject, const Spec& spec, const Trial
                                   Counted(counts.crashed, "call"), ShowCall(spec.name, spec.model, pair[0])));
   }
   if (counts.too_long > 0) remarks.push_back(Counted(counts.too_long, "call") + " had to be stopped");
+  const auto unvaried = subject.reading().unvaried.find(spec.id);
+  if (unvaried != subject.reading().unvaried.end() && !unvaried->second.empty()) {
+    remarks.push_back(fmt::format("globals that were not varied: {}; fill one that holds a secret in HG_SETUP",
+                                  fmt::join(unvaried->second, ", ")));
+  }
   return remarks;
 }
 
@@ -109,6 +147,7 @@ Exploration Explored(Subject& subject, const Trial& trial) {
   const auto ran = [&](const Routine& routine) { return trial.ledger().reached(routine.first_block) != 0; };
   Exploration exploration;
   for (const Routine& routine : RoutinesFrom(program, ran)) {
+    if (FunctionName(routine.symbol).starts_with("hg_call_")) continue;
     for (uint32_t block = routine.first_block; block < routine.end_block; ++block) {
       const Spot exit = program.ExitOf(block);
       if (exit.instruction().flow != Flow::kConditional) continue;

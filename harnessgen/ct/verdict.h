@@ -11,7 +11,10 @@ std::vector<std::string> BlindSpots(Subject& subject, const Trial& trial, const 
 // Why no pair of calls was compared, if none was. `executions` is how many inputs were tried.
 std::string WhyNoPairs(Subject& subject, const Trial& trial, uint64_t executions);
 
-// Inputs that were valid, but did not run to their end.
+// The first place that only calls which crashed or were stopped came to, if the code goes on from there.
+std::string WhyCutShort(Subject& subject, const Trial& trial);
+
+// Inputs that were valid, but did not run to their end, and globals that were not varied.
 std::vector<std::string> Remarks(Subject& subject, const Spec& spec, const Trial& trial);
 
 // The conditional jumps of the routines that ran, and of those that they call directly.

@@ -137,6 +137,13 @@ class Reader {
     Visit(&pointer);
   }
 
+  // An array counts as assigned wherever its address is taken, so a store to an element is noted apart.
+  void Changed(const Expr& place) {
+    const auto* element = dyn_cast<ArraySubscriptExpr>(place.IgnoreParens());
+    if (element && element->getBase()->IgnoreParenImpCasts()->getType()->isArrayType())
+      AddAll(kWrites, *element->getBase());
+  }
+
   void Offset(const Expr& pointer, const Expr& index) {
     const std::optional<long double> constant = ConstantOf(context_, index);
     if (constant == 0) return;
@@ -170,12 +177,14 @@ class Reader {
         isa<ArraySubscriptExpr>(operand.IgnoreParens()) &&
         !cast<ArraySubscriptExpr>(operand.IgnoreParens())->getBase()->IgnoreParenImpCasts()->getType()->isArrayType();
     if (unary.getOpcode() == UO_AddrOf) return Visit(&operand, element ? kNeither : kBoth);
+    if (unary.isIncrementDecrementOp()) Changed(operand);
     Visit(&operand, unary.isIncrementDecrementOp() ? kBoth : kRead);
   }
 
   void Binary(const BinaryOperator& binary) {
     const Expr &left = *binary.getLHS(), &right = *binary.getRHS();
     const BinaryOperatorKind kind = binary.getOpcode();
+    if (binary.isAssignmentOp()) Changed(left);
     if (kind == BO_Assign) {
       for (const Origin& origin : OriginsOf(left)) Flow(right, origin.slot);
     } else if (binary.isLogicalOp() || binary.isEqualityOp()) {

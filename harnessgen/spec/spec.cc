@@ -48,8 +48,10 @@ class Lowering {
     arguments.members = builder_.Members(inputs);
     for (const Global& global : spec_.unit->globals) {
       const Input input = Rooted(*spec_.unit, global.type, global.name, global.slot, global.slot);
-      if (!IsInput(global) && input.notes.empty()) continue;
+      const bool varies = policy_.varies && policy_.varies(spec_, global);
+      if (!varies && !IsInput(global) && input.notes.empty()) continue;
       const uint32_t shape = builder_.Global(input, !global.is_static && !IsInitialised(global));
+      if (varies) spec_.model.shapes[shape].nullable = false;
       arguments.members.push_back({global.name, shape, NextOffset(arguments.size, sizeof(void*), sizeof(void*))});
     }
     spec_.model.shapes[0] = std::move(arguments);

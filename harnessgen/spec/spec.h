@@ -1,6 +1,8 @@
 // A spec: one target, with all that was annotated or inferred about its inputs.
 #pragma once
 
+#include <functional>
+
 #include "harnessgen/spec/lifecycles.h"
 #include "mutators/codec.h"
 
@@ -57,6 +59,8 @@ struct Policy {
   bool every_field = false;            // Fields that the code does not seem to read get values too.
   bool float_values = false;           // Every real is a value that a float can hold.
   std::optional<Interval> magnitudes;  // A real that no assumption bounds is zero, or of such a magnitude.
+  // Further globals that are inputs, and that always get a value.
+  std::function<bool(const Spec&, const Global&)> varies;
 };
 
 // The specs of the named functions, where a name may be a shell pattern. With no names: the annotated functions, or

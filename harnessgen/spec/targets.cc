@@ -32,6 +32,22 @@ std::string Identifier(const std::string& name, std::set<std::string>& taken) {
   return unique;
 }
 
+// The name that a spec's subject has if it stands in the spec's own scope.
+std::string Sibling(const Function& function, std::string_view subject) {
+  return function.name.substr(0, function.name.size() - Unqualified(function.name).size()).append(subject);
+}
+
+// How many of a candidate's parameters a spec begins with, or -1 if they are others.
+int SharedParameters(const Program& program, const Function* candidate, const Function& stated) {
+  if (!candidate) return 0;
+  const auto key_in = [&](const Function& function) {
+    return [&types = program.units[function.unit].types](const Parameter& x) { return types[x.type].key; };
+  };
+  const auto rest =
+      std::ranges::mismatch(candidate->parameters, stated.parameters, {}, key_in(*candidate), key_in(stated)).in1;
+  return rest == candidate->parameters.end() ? static_cast<int>(candidate->parameters.size()) : -1;
+}
+
 // Every function that could be a target, with its annotations.
 std::vector<Spec> Candidates(const Program& program) {
   std::vector<Spec> specs;
@@ -54,18 +70,25 @@ std::vector<Spec> Candidates(const Program& program) {
       const std::string_view subject = SubjectOf(function, prefix);
       const Unit& unit = program.units[function.unit];
       if (subject.empty() || (prefix == kSeedsPrefix && !by_name.contains(subject))) continue;
-      if (!by_name.contains(subject)) {
+      const std::string sibling = Sibling(function, subject);
+      const auto is_sibling = [&](const auto& entry) { return specs[entry.second].name == sibling; };
+      const auto known = by_name.equal_range(subject);
+      const bool only_declared = prefix == kSpecPrefix && sibling == subject && unit.declared.contains(sibling) &&
+                                 std::none_of(known.first, known.second, is_sibling);
+      if (only_declared || !by_name.contains(subject)) {
         const auto declared = unit.declared.find(std::string(subject));
         by_name.emplace(subject, specs.size());
         specs.push_back({.name = std::string(subject),
                          .unit = &unit,
                          .callee = declared == unit.declared.end() ? "" : declared->second});
       }
-      // Of several functions with the name, it is about the one beside it, or else the one that other files can call.
+      // Of several functions with the name, it is about one in its own scope: the one beside it, or else the one that
+      // other files can call. Its parameters choose among overloads.
       const auto [first, last] = by_name.equal_range(subject);
       const auto rank = [&](const auto& entry) {
         const Spec& spec = specs[entry.second];
-        return std::pair(spec.unit == &unit, spec.definition && !spec.definition->is_static);
+        return std::tuple(is_sibling(entry), spec.unit == &unit, spec.definition && !spec.definition->is_static,
+                          SharedParameters(program, spec.definition, function));
       };
       Spec& spec = specs[std::ranges::max_element(first, last, {}, rank)->second];
       if (prefix == kSpecPrefix) std::tie(spec.annotated, spec.annotated_unit) = std::pair(&function, &unit);
@@ -95,10 +118,15 @@ std::vector<Spec> ChooseTargets(const Program& program, CallGraph& graph, const 
       throw Error("no function named {} is defined in the sources, or has a spec there", name);
     }
   }
+  // A function's full name does not also select the methods and the functions of other scopes that share it.
+  std::set<std::string> full_names;
+  for (const Spec& spec : specs) full_names.insert(spec.name);
   std::vector<Spec> choices;
   std::set<std::string> ids, headers_seen;
   for (Spec& spec : specs) {
-    const auto matches = [&](const std::string& name) { return Matches(name, spec.name); };
+    const auto matches = [&](const std::string& name) {
+      return full_names.contains(name) ? name == spec.name : Matches(name, spec.name);
+    };
     const auto exact = [&](const std::string& name) {
       return name.find_first_of("*?[") == std::string::npos && matches(name);
     };

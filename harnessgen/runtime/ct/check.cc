@@ -1,5 +1,6 @@
 // ct's execution: a call with the input, calls with twins of it, and a comparison of their traces.
 #include <cstdio>
+#include <unordered_map>
 #include <unordered_set>
 
 #include "harnessgen/runtime/arguments.h"
@@ -94,6 +95,7 @@ class Check {
   void TryTwins(ByteView input, const Call& first, bool all) {
     if (!twins_.has_secrets() || (twins_.only_marks() && MarkedFrom() == SIZE_MAX)) return;
     if (switch_ && harness_.arguments()[switch_->offset] == 0) return;
+    if (first.words.empty()) return;  // The probes saw nothing that could differ.
     ledger_.counts().varied.store(true, std::memory_order_relaxed);
     const size_t most = std::clamp<size_t>(1'000'000 / (first.words.size() + 1), 4, 64);
     const uint64_t hash =
@@ -110,6 +112,7 @@ class Check {
       if ((all || turn_ % 64 == 0) && runner_.InStep())
         feedback_.NoteSecretOperands(first.words, runner_.second().words);
       pairs += first.completed() && runner_.second().valid() && !std::ranges::equal(input, twin_);
+      if (unwitnessed_ && !alone_) SeekWitness(input, *std::exchange(unwitnessed_, std::nullopt), random);
       if (differed && !all) break;  // More twins would mostly show the same leaks again.
     }
     twins_.Lend();
@@ -119,11 +122,25 @@ class Check {
   // Returns whether the calls differed.
   bool Compare(ByteView input) {
     const std::vector<Found>& found = runner_.Second(twin_);
+    unwitnessed_.reset();
     if (found.empty()) return false;
+    for (const Found& one : found) {
+      if (one.forced && !known_.contains(KeyOf({one.point}))) unwitnessed_ = KeyOf(one);
+    }
     if (!std::ranges::all_of(found, [&](const Found& one) { return known_.contains(KeyOf(one)); })) {
       LookAgain({Bytes(input.begin(), input.end()), twin_});
     }
     return true;
+  }
+
+  // The last twin differed only once it was made to agree on what is declassified, so it may be no witness. Likelier to
+  // agree by themselves are the secrets of an earlier input that came this far, and ones that keep bytes equal.
+  void SeekWitness(ByteView input, uint64_t key, Random& random) {
+    Bytes& donor = donors_[key];
+    if (twins_.Graft(donor, twin_)) Compare(input);
+    donor.assign(input.begin(), input.end());
+    twins_.MakeAlike(random, twin_);
+    Compare(input);
   }
 
   // The difference may have come from a variable that was not restored, or from chance.
@@ -141,7 +158,7 @@ class Check {
     if (std::ranges::count_if(found, [&](const Found& one) { return known_.insert(KeyOf(one)).second; }) == 0) return;
     ledger_.Add(runner_.NoteOf(Note::Kind::kSuspect, found.front()), pair[0], pair[1]);
     Count(ledger_.counts().suspects);
-    leaks_ = true;
+    leaks_ |= !std::ranges::all_of(found, &Found::forced);
   }
 
   void NoteCrash(const Call& call, ByteView input) {
@@ -200,6 +217,8 @@ class Check {
   const Member* const switch_ = SwitchOf(harness_.model());
   Bytes twin_;
   std::unordered_set<uint64_t> known_, rejecters_;
+  std::optional<uint64_t> unwitnessed_;
+  std::unordered_map<uint64_t, Bytes> donors_;
   uint64_t turn_ = 0, quiet_ = 0, warned_ = 0, warned_bytes_ = 0;
   bool completed_ = false, leaks_ = false;
   std::string verdict_;

@@ -72,7 +72,7 @@ uint64_t ThroughLinkageTable(uint64_t target) {
 }
 
 void Mark(std::atomic<uint8_t>& reached, uint8_t way) {
-  if (!(reached.load(std::memory_order_relaxed) & way)) reached |= way;
+  if ((reached.load(std::memory_order_relaxed) & way) != way) reached |= way;
 }
 
 }  // namespace
@@ -113,11 +113,14 @@ void Feedback::CheckTransfer(const Word* header, const Block* next) {
 }
 
 bool Feedback::Read(const Call& call, size_t live, Trace& trace) {
-  const bool news = Read(call.set_up, Part::kSetUp, SIZE_MAX, trace);
-  return Read(call.words, call.ending == Ending::kReturned ? Part::kCall : Part::kBrokenCall, live, trace) || news;
+  const uint8_t fate = call.completed() ? kInWholeCall : call.broke() ? kInBrokenCall : 0;
+  if (call.broke() && !call.words.empty()) Mark(ledger_.reached(call.last_block()), kInBrokenCall | kBrokeHere);
+  const bool news = Read(call.set_up, Part::kSetUp, 0, SIZE_MAX, trace);
+  return Read(call.words, call.ending == Ending::kReturned ? Part::kCall : Part::kBrokenCall, fate, live, trace) ||
+         news;
 }
 
-bool Feedback::Read(Words words, Part part, size_t live, Trace& trace) {
+bool Feedback::Read(Words words, Part part, uint8_t fate, size_t live, Trace& trace) {
   bool news = false;
   const Word* end = words.data() + words.size();
   for (const Word *header = words.data(), *after = nullptr; header < end; header = after) {
@@ -130,7 +133,7 @@ bool Feedback::Read(Words words, Part part, size_t live, Trace& trace) {
     if (!next && part != Part::kCall) break;  // Its operands may not have been written.
     const bool fell = next && next->number == block.number + 1 && next->transfer != Transfer::kModel;
     if (exposed && block.transfer != Transfer::kLocal) CheckTransfer(header, next);
-    if (part != Part::kSetUp) Mark(ledger_.reached(block.number), fell ? kFellThrough : kJumped);
+    if (part != Part::kSetUp) Mark(ledger_.reached(block.number), fate | (fell ? kFellThrough : kJumped));
 
     for (uint32_t index = 0; index < block.decision_count; ++index) {
       const Decision& decision = block.decisions()[index];

@@ -22,7 +22,8 @@ class Feedback {
   // Of the set-up, only the decisions count.
   enum class Part : uint8_t { kSetUp, kCall, kBrokenCall };
 
-  bool Read(Words words, Part part, size_t live, Trace& trace);
+  // `fate` says how the call ended, for the ledger.
+  bool Read(Words words, Part part, uint8_t fate, size_t live, Trace& trace);
   bool Add(const Event& event, Trace& trace);
   void CheckTransfer(const Word* header, const Block* next);
   void NoteOnce(Note::Kind kind, const Block& block, uint64_t address);

@@ -17,16 +17,16 @@ struct Header {
   size_t room;
 };
 
-uintptr_t kept = 0, top = 0;
+uintptr_t bottom = 0, kept = 0, top = 0;
 size_t in_use = 0;
 std::array<Header*, 32> free_lists;
 
-bool IsOurs(const void* block) { return reinterpret_cast<uintptr_t>(block) - kHeapAddress < kHeapBytes; }
+bool IsOurs(const void* block) { return reinterpret_cast<uintptr_t>(block) - bottom < kHeapBytes; }
 Header& HeaderOf(void* block) { return static_cast<Header*>(block)[-1]; }
 
 }  // namespace
 
-void ReserveHeap(void* memory) { kept = top = reinterpret_cast<uintptr_t>(memory); }
+void ReserveHeap(void* memory) { bottom = kept = top = reinterpret_cast<uintptr_t>(memory); }
 
 void KeepHeap() {
   kept = top;
@@ -49,7 +49,7 @@ void* Allocate(size_t size, size_t alignment) {
   if (reusable && alignment <= sizeof(Header)) return std::exchange(reusable, reusable->next_free) + 1;
   alignment = std::bit_ceil(std::max(alignment, sizeof(Header)));
   const uintptr_t start = (top + sizeof(Header) + alignment - 1) & -alignment;
-  if (start + room > kHeapAddress + kHeapBytes) return nullptr;
+  if (start + room > bottom + kHeapBytes) return nullptr;
   top = start + room;
   auto* block = reinterpret_cast<void*>(start);
   HeaderOf(block) = {nullptr, room};

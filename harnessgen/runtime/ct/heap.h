@@ -6,9 +6,9 @@
 
 namespace harnessgen::ct {
 
-inline constexpr uintptr_t kHeapAddress = 0x2'0000'0000;
 inline constexpr size_t kHeapBytes = size_t{2} << 30;
 
+// It has kHeapBytes.
 void ReserveHeap(void* memory);
 // What has been allocated so far, by constructors, outlives every reset.
 void KeepHeap();

@@ -48,8 +48,15 @@ struct NotedPair {
   InputPair pair;
 };
 
-// The ways in which a block has been left, and whether a secret has changed the operands of its jump.
-enum Reached : uint8_t { kFellThrough = 1, kJumped = 2, kTestsSecret = 4 };
+// What has been seen of a block.
+enum Reached : uint8_t {
+  kFellThrough = 1,
+  kJumped = 2,
+  kTestsSecret = 4,  // A secret has changed the operands of its jump.
+  kInWholeCall = 8,
+  kInBrokenCall = 16,  // One that crashed or was stopped.
+  kBrokeHere = 32,
+};
 
 class Ledger {
  public:

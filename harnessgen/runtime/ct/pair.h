@@ -21,6 +21,7 @@ struct Call {
   uint32_t last_block() const;
   bool valid() const { return began && ending != Ending::kRejected; }
   bool completed() const { return ending == Ending::kReturned || ending == Ending::kExited; }
+  bool broke() const { return ending == Ending::kFault || ending == Ending::kGuess || ending == Ending::kSlow; }
 };
 
 struct Found {

@@ -9,6 +9,7 @@
 #include "harnessgen/runtime/ct/client_requests.h"
 #include "harnessgen/runtime/ct/heap.h"
 #include "harnessgen/runtime/ct/reveal.h"
+#include "harnessgen/runtime/sanitizer.h"
 
 // The resolvers of indirect functions run while the program is being loaded, and their probes write here. It is so
 // large that it holds four times its own address, where their operands go.
@@ -19,9 +20,12 @@ namespace harnessgen::ct {
 namespace {
 
 // Fixed, because the operands lie at a multiple of each address. The gap after a trace stays unmapped.
-constexpr uintptr_t kTraces[] = {0x1'0000'0000, 0x1'2000'0000};
+constexpr uintptr_t kTraces[] = {0x1'0000'0000, 0x1'2000'0000}, kHeap = 0x2'0000'0000;
+// AddressSanitizer's shadow covers those. From here, they and their multiples lie between it and its allocator.
+constexpr uintptr_t kPastShadow = 0x1100'0000'0000;
 constexpr size_t kMaxTraceBytes = kMaxTraceWords * sizeof(Word), kMaxDeclassified = size_t{64} << 20;
 
+uintptr_t origin = 0;
 int call = 0;
 Word *begin = nullptr, *end = nullptr;
 const uint8_t* marks = nullptr;
@@ -39,13 +43,14 @@ void* Map(uintptr_t address, size_t size) {
 
 // Before any constructor, since those have probes too.
 void Reserve() {
+  if (__asan_poison_memory_region) origin = kPastShadow;
   for (const uintptr_t trace : kTraces) {
     for (const unsigned scale : {1U, kOperandScale}) {
-      madvise(Map(trace * scale, kMaxTraceBytes * scale), kMaxTraceBytes * scale, MADV_HUGEPAGE);
+      madvise(Map((origin + trace) * scale, kMaxTraceBytes * scale), kMaxTraceBytes * scale, MADV_HUGEPAGE);
     }
   }
   declassified = static_cast<uint8_t*>(Map(0, kMaxDeclassified));
-  ReserveHeap(Map(kHeapAddress, kHeapBytes));
+  ReserveHeap(Map(origin + kHeap, kHeapBytes));
   BeginSetUp(0, kMaxTraceWords);
 }
 [[gnu::used, gnu::section(".preinit_array")]] void (*const kReserve)() = Reserve;
@@ -87,7 +92,7 @@ void BeginSetUp(int which, size_t words) {
   marked = declassified_read = 0;
   if (call == 0) declassified_size = 0;
   marked_from = forced_from = SIZE_MAX;
-  end = reinterpret_cast<Word*>(kTraces[call]) + kMaxTraceWords;
+  end = reinterpret_cast<Word*>(origin + kTraces[call]) + kMaxTraceWords;
   begin = harnessgen_ct_probes.cursor = end - std::min(words, kMaxTraceWords);
 }
 

@@ -86,11 +86,15 @@ void Twins::Survey(Layout& layout) const {
   }
 }
 
+bool Twins::Layout::Fits(ByteView input) const {
+  return size == input.size() &&
+         std::ranges::all_of(structure, [&](auto byte) { return input[byte.first] == byte.second; });
+}
+
 ByteView Twins::Of(ByteView input) {
   const auto fits = [&](ByteView bytes) {
     layout_ = &layouts_[bytes.size() % layouts_.size()];
-    return layout_->size == bytes.size() &&
-           std::ranges::all_of(layout_->structure, [&](auto byte) { return bytes[byte.first] == byte.second; });
+    return layout_->Fits(bytes);
   };
   if (fits(input)) return input_ = input;
   codec_.Parse(input, sample_);
@@ -122,10 +126,27 @@ void Twins::Lend() {
 
 bool Twins::Borrow(Bytes& twin) {
   borrows_ = true;
-  if (layout_->lent.empty()) return false;
+  return Graft(layout_->lent, twin);
+}
+
+bool Twins::Graft(ByteView donor, Bytes& twin) const {
+  if (!layout_->Fits(donor)) return false;
   twin.assign(input_.begin(), input_.end());
-  for (const Run& run : layout_->runs) std::copy_n(&layout_->lent[run.begin], run.count * run.width, &twin[run.begin]);
+  for (const Run& run : layout_->runs) std::copy_n(&donor[run.begin], run.count * run.width, &twin[run.begin]);
   return !std::ranges::equal(twin, input_);
+}
+
+void Twins::MakeAlike(Random& random, Bytes& twin) const {
+  twin.assign(input_.begin(), input_.end());
+  if (layout_->runs.empty()) return;
+  const Run& chosen = random.Pick(layout_->runs);
+  const uint8_t value = twin[chosen.begin + random.Below(chosen.count * chosen.width)], change = 1 + random.Below(255);
+  const bool all = random.OneIn(2);
+  for (const Run& run : layout_->runs) {
+    for (uint8_t& byte : std::span(twin).subspan(run.begin, size_t{run.count} * run.width)) {
+      if (all || byte == value) byte ^= change;
+    }
+  }
 }
 
 void Twins::Make(Random& random, Bytes& twin) {

@@ -33,6 +33,10 @@ class Twins {
   // input's, and Borrow makes a twin from such an offer if there is one.
   void Lend();
   bool Borrow(Bytes& twin);
+  // A twin with the secrets of another input, if that is laid out alike and they are others.
+  bool Graft(ByteView donor, Bytes& twin) const;
+  // A twin in which secret bytes that were equal still are.
+  void MakeAlike(Random& random, Bytes& twin) const;
 
  private:
   // Secret scalars of one width that lie side by side.
@@ -47,6 +51,8 @@ class Twins {
     std::vector<uint32_t> lengths;  // Fields.
     uint32_t scalars = 0;
     Bytes lent;
+
+    bool Fits(ByteView input) const;
   };
 
   void Survey(Layout& layout) const;

@@ -110,6 +110,37 @@ TEST_F(Ct, RunsAsTheManualOfCtFuzzShows) {
   EXPECT_THAT(Expect(0, "./mix found/default/crashes/id*0,sig*; test $? != 0"), HasSubstr("at mix.c:"));
 }
 
+TEST_F(Ct, IsInconclusiveOnceTheTargetsFileCannotGetProbes) {
+  Expect(1, "harnessgen ct mix.c spec.c --budget 100x");
+  const std::string replay = ReadReport().findings.at(0).replay;
+  Write("mix.c", std::string(kLeaky) + R"(void delay(void) { __asm__("jmp .+2"); })");
+  for (const std::string& command : {replay, {"harnessgen ct mix.c spec.c"}, {"harnessgen emit ct mix.c spec.c"}})
+    EXPECT_THAT(Expect(2, command), HasSubstr("mix.c cannot be observed"));
+}
+
+TEST_F(Ct, AcceptsItsOwnWrapperAsTheCompiler) {
+  Expect(1, "CC='harnessgen cc gcc' harnessgen ct mix.c spec.c --budget 100x");
+}
+
+TEST_F(Ct, CarriesWhatAssemblyIncludes) {
+  Write("macros/load.inc", ".macro LOAD\n.if INDEXED\nmovzbl %dil, %edi\nmovb (%rsp,%rdi), %al\n.endif\n.endm\n");
+  Write("mix.s", ".include \"load.inc\"\n.globl mix\n.type mix, @function\nmix: LOAD\nret\n");
+  Expect(0, "harnessgen cc gcc -Imacros -Wa,--defsym,INDEXED=1 -c mix.s && rm -r macros");
+  EXPECT_THAT(Expect(1, "harnessgen ct spec.c mix.o --budget 100x"), HasSubstr("ct/address"));
+}
+
+TEST_F(Ct, LeavesTheSideFilesThatTheCompilerWould) {
+  Write("main.c", "int main(void) { return 0; }\n");
+  for (const char* build : {"gcc -c -o sub/x.o", "gcc -o sub/x", "clang-19 -c -o sub/x.o"}) {
+    const auto files = [&](const char* wrapper) {
+      return Expect(0, fmt::format("rm -rf in && mkdir -p in/sub && cd in && {} {} ../main.c -g --coverage "
+                                   "-fstack-usage -gsplit-dwarf -Werror && find . -type f | sort",
+                                   wrapper, build));
+    };
+    EXPECT_EQ(files("harnessgen cc"), files(""));
+  }
+}
+
 TEST_F(Ct, NamesWhatIsWrongWithABuild) {
   EXPECT_THAT(Expect(2, "harnessgen ct mix.c spec.c --build 'no-such-cc -O2'"), HasSubstr("no program no-such-cc"));
   EXPECT_THAT(Expect(2, "harnessgen ct mix.c spec.c --build 'gcc -flto'"), HasSubstr("-flto"));

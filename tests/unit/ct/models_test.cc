@@ -54,8 +54,8 @@ TEST(Cache, EvictsTheLeastRecentlyUsed) {
 }
 
 RC_GTEST_PROP(Heap, GivesEqualRequestsEqualBlocksThatDoNotOverlap, (const std::vector<uint16_t>& sizes)) {
-  static void* const memory = mmap(reinterpret_cast<void*>(kHeapAddress), kHeapBytes, PROT_READ | PROT_WRITE,
-                                   MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_FIXED_NOREPLACE, -1, 0);
+  static void* const memory =
+      mmap(nullptr, kHeapBytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
   ReserveHeap(memory);
   const auto run = [&] {
     std::map<char*, size_t> live;
