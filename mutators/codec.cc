@@ -70,7 +70,10 @@ class Codec::Walk {
     if constexpr (kStores) return kNone;
     const auto begin = static_cast<uint32_t>(sample_->bytes.size());
     const uint32_t index = sample_->fields.size();
-    sample_->fields.push_back({.shape = shape, .begin = begin, .body = begin, .parent = current_});
+    Field& field = sample_->fields.emplace_back();  // Filled in place, since copying a fresh one stalls.
+    field.shape = shape;
+    field.begin = field.body = begin;
+    field.parent = current_;
     const Shape& opened = shapes_[shape];
     if (opened.scalar() && opened.low != opened.high) sample_->scalars.push_back(index);
     if (opened.kind == Kind::kUnion || opened.tagged() || opened.counted()) sample_->joints.push_back(index);

@@ -111,7 +111,7 @@ class Check {
       if (!runner_.second().valid() && !alone_ && twins_.Borrow(twin_)) Compare(input);
       if ((all || turn_ % 64 == 0) && runner_.InStep())
         feedback_.NoteSecretOperands(first.words, runner_.second().words);
-      pairs += first.completed() && runner_.second().valid() && !std::ranges::equal(input, twin_);
+      pairs += first.completed() && runner_.second().valid() && Differ(input, twin_);
       if (unwitnessed_ && !alone_) SeekWitness(input, *std::exchange(unwitnessed_, std::nullopt), random);
       if (differed && !all) break;  // More twins would mostly show the same leaks again.
     }

@@ -45,6 +45,14 @@ const Member* FindArgument(const Model& model, std::string_view name) {
 
 }  // namespace
 
+bool Differ(ByteView first, ByteView second) {
+  if (first.size() != second.size()) return true;
+  size_t at = 0;
+  while (at + 8 <= first.size() && LoadBits(&first[at], 8) == LoadBits(&second[at], 8)) at += 8;
+  while (at < first.size() && first[at] == second[at]) ++at;
+  return at < first.size();
+}
+
 void AddSwitch(Model& model) {
   Shape byte = IntegerShape(1, false);
   byte.is_public = true;
@@ -133,7 +141,7 @@ bool Twins::Graft(ByteView donor, Bytes& twin) const {
   if (!layout_->Fits(donor)) return false;
   twin.assign(input_.begin(), input_.end());
   for (const Run& run : layout_->runs) std::copy_n(&donor[run.begin], run.count * run.width, &twin[run.begin]);
-  return !std::ranges::equal(twin, input_);
+  return Differ(twin, input_);
 }
 
 void Twins::MakeAlike(Random& random, Bytes& twin) const {
@@ -168,7 +176,7 @@ void Twins::Make(Random& random, Bytes& twin) {
       const Run& run = random.Pick(layout_->runs);
       const uint8_t fill = random.OneIn(2) ? 0 : 0xff;
       std::fill_n(&twin[run.begin], run.count * run.width, fill);
-      if (std::ranges::equal(twin, input_)) ChangeOne(random, twin);
+      if (!Differ(twin, input_)) ChangeOne(random, twin);
       return;
     }
     default:

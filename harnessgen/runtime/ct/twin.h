@@ -19,6 +19,9 @@ const Member* SwitchOf(const Model& model);
 void AddMarks(Model& model);
 const Member* MarksOf(const Model& model);
 
+// libFuzzer hooks memcmp, and would take longer to study the difference than a call takes.
+bool Differ(ByteView first, ByteView second);
+
 class Twins {
  public:
   explicit Twins(const Model& model) : codec_(model), marks_(MarksOf(model)) {}

@@ -10,11 +10,13 @@ volatile std::uint8_t table[256];
 namespace crypto {
 
 struct Box {
-  explicit Box(std::uint8_t seed) : key(table[seed]) {}  // EXPECT: ct/address
+  explicit Box(std::uint8_t seed) : key(table[seed] + seed) {}  // EXPECT: ct/address
   int check(int) const { return key; }
   int mix(int other) const { return table[key] + other; }  // EXPECT: ct/address
   std::uint8_t key;
 };
+
+HG_SPEC(int, mix, int other, Box* box, std::uint8_t seed) { HG_HANDLE(box, new Box(seed), delete box); }
 
 namespace {
 template <int kBound>
