@@ -1,6 +1,8 @@
 // The harness's side under afl-fuzz, behind AFL++'s persistent-mode driver. The search lives in afl-fuzz's process.
+#include <sys/prctl.h>
 #include <unistd.h>
 
+#include <csignal>
 #include <utility>
 
 #include "afl_glue/driver.h"
@@ -42,6 +44,8 @@ extern "C" int LLVMFuzzerInitialize(int* /*argc*/, char*** /*argv*/) {
 extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
   const ByteView input(data, size);
   if (IsWarmUp(input)) return 0;
+  // Between inputs the process is stopped, in the fork server's own session, and would outlive that for ever.
+  [[maybe_unused]] static const bool tied = getenv("__AFL_SHM_ID") && prctl(PR_SET_PDEATHSIG, SIGKILL) == 0;
   const Trace& trace = driver->Run(input, driver->Requested(input));
   driver->Mirror(trace, [](size_t counter, uint8_t value) { __afl_area_ptr[places[counter]] = value; });
   if (driver->target().worn_out()) _exit(0);  // The fork server makes a fresh process.
