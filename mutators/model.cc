@@ -170,7 +170,8 @@ Model ReadModel(std::string_view target, std::string_view sites) {
 std::string EncodingSignature(const Model& model) {
   Writer writer;
   for (const Shape& x : std::span(model.shapes).first(model.results ? model.results : model.shapes.size())) {
-    writer(x.kind, x.width, x.is_signed, x.low, x.high, x.least, x.element, x.min_count, x.max_count, x.extent,
+    const uint32_t element = x.kind == Kind::kZero ? 0 : x.element;
+    writer(x.kind, x.width, x.is_signed, x.low, x.high, x.least, element, x.min_count, x.max_count, x.extent,
            x.nullable, x.aliasable, x.closes, x.output, x.roomy());
     for (const Member& member : x.members) writer(member.shape, member.leader);
     if (x.form == Form::kCall) writer(x.spelling);

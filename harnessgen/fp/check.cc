@@ -47,10 +47,30 @@ std::unique_ptr<Prepared> Prepare(const Request& request) {
   }
 }
 
+// The arguments of a program have no names but their positions.
+std::vector<Limit> LimitsOfArguments(const Request& request) {
+  Ranges ranges = request.ranges();
+  std::vector<Limit> limits(request.start_values().size());
+  const bool has_magnitudes = ranges.named.size() < request.range_texts.size();
+  for (size_t i = 0; i < limits.size(); ++i) {
+    if (const auto named = ranges.named.extract(std::to_string(i + 1))) {
+      limits[i] = {named.mapped().low, named.mapped().high};
+    } else if (has_magnitudes) {
+      limits[i] = {-ranges.magnitudes.high, ranges.magnitudes.high, ranges.magnitudes.low};
+    }
+  }
+  if (!ranges.named.empty())
+    throw Error("--range: an argument of a program is named by its position, from 1, and not {}",
+                ranges.named.begin()->first);
+  return limits;
+}
+
 Report ComparePrograms(const Request& request) {
   const campaign::Options& options = request.options;
-  if (options.files.size() != 2 || !request.builds.empty() || !request.pairs.empty() || !options.functions.empty()) {
-    throw Error("finished programs are compared two at a time, with --start and no -f, --build or --pair");
+  if (options.files.size() != 2 || !request.builds.empty() || !request.pairs.empty() || !options.functions.empty() ||
+      !options.flags.empty() || !options.database.empty() || options.engine() == campaign::Engine::kAfl) {
+    throw Error(
+        "finished programs are compared two at a time, with --start and no -f, -p, --build, --pair, --engine or flags");
   }
   const campaign::Budget budget = campaign::ParseBudget(options.budget);
   const Programs programs{{options.files[0], options.files[1]},
@@ -58,7 +78,8 @@ Report ComparePrograms(const Request& request) {
                           budget.executions,
                           budget.time,
                           options.seed,
-                          !options.unconfined};
+                          !options.unconfined,
+                          LimitsOfArguments(request)};
   DeferInterrupts();
   return ComparePrograms(programs, options.output);
 }
@@ -120,6 +141,24 @@ int Emit(const Request& request) {
   return 0;
 }
 
+// Runs the saved input, or searches if that no longer fits. Returns why finding no flip would say nothing.
+std::string Retry(const Prepared& prepared, const SavedFinding& saved, Examined& examined) {
+  const Spec& spec = examined.subject->spec;
+  const Workshop& workshop = prepared.workshop;
+  if (Fingerprint(EncodingSignature(spec.model)) == saved.recipe.value("encoding", "")) {
+    const std::string input = ReadFile(saved.folder / "input");
+    const Ending ending = Reexamine(workshop, prepared.harness, prepared.sites, examined, {input.begin(), input.end()});
+    if (ending == Ending::kReturned) return DoubtOf(examined);
+    if (ending == Ending::kSlow) return "both hang on the saved input";
+    if (ending != Ending::kRejected && ending != Ending::kShort) return "both crash on the saved input";
+  }
+  fmt::print("The inputs of {} have changed, so the saved one does not fit. Searching again.\n", spec.name);
+  examined.outcome =
+      campaign::RunSearch(workshop.LaunchOf(prepared.harness, spec.id), spec, workshop.request().options);
+  Examine(workshop, prepared.harness, prepared.sites, examined, false);
+  return ProblemOf(examined, prepared.sites);
+}
+
 int Replay(const SavedFinding& saved) {
   if (saved.recipe.contains("programs")) return ReplayPrograms(saved);
   const ScratchFolder output;
@@ -133,18 +172,18 @@ int Replay(const SavedFinding& saved) {
     return subject.spec.signature().place.text() == saved.recipe.value("place", "");
   };
   const bool moved = std::ranges::none_of(prepared->subjects, in_place);
+  std::string problem;
+  bool compared = false;
   for (const Subject& subject : prepared->subjects) {
-    if (!subject.searchable() || (!moved && !in_place(subject))) continue;
-    Examined examined{.subject = &subject};
-    if (Fingerprint(EncodingSignature(subject.spec.model)) == saved.recipe.value("encoding", "")) {
-      const std::string input = ReadFile(saved.folder / "input");
-      examined.outcome.failures = {{.input = {input.begin(), input.end()}}};
-    } else {
-      fmt::print("The inputs of {} have changed, so the saved one does not fit. Searching again.\n", subject.spec.name);
-      examined.outcome = campaign::RunSearch(prepared->workshop.LaunchOf(prepared->harness, subject.spec.id),
-                                             subject.spec, request.options);
+    if (!moved && !in_place(subject)) continue;
+    compared |= subject.identical;
+    if (!subject.searchable()) {
+      if (!subject.identical) problem = subject.spec.problem + subject.obstacle;
+      continue;
     }
-    Examine(prepared->workshop, prepared->harness, prepared->sites, examined, false);
+    Examined examined{.subject = &subject};
+    if (std::string why = Retry(*prepared, saved, examined); !why.empty()) problem = std::move(why);
+    compared = true;
     for (const Flip& flip : examined.flips) {
       fmt::print("{} still flips, and {}:\n", ShowInput(subject, flip.input), ShowConsequence(flip));
       for (const int build : {0, 1})
@@ -152,6 +191,8 @@ int Replay(const SavedFinding& saved) {
       return 1;
     }
   }
+  if (!compared || !problem.empty())
+    throw Error("cannot compare the builds of {}: {}", saved.finding.target, problem.empty() ? "it is gone" : problem);
   fmt::print("The builds now agree.\n");
   return 0;
 }

@@ -50,18 +50,29 @@ class Examiner {
       if (!site || flips.contains(sites_.condition(*site)) || *site == sites_.result_site()) continue;
       const Observation* observation = Observe(input);
       const Encounter* encounter = Find(observation, sites_.condition(*site));
-      if (!encounter) continue;
-      examined_.nearest.emplace(sites_.condition(*site), *encounter);
-      examined_.unjudged |= encounter->verdict == kHarmless && observation->results[0].partial;
+      if (encounter) examined_.nearest.emplace(sites_.condition(*site), *encounter);
     }
+  }
+
+  Ending Rerun(const Bytes& input) {
+    const Observation* observation = Observe(input);
+    if (!observation) return ending_;
+    if (observation->difference.consequence != Consequence::kNone) {
+      examined_.outcome.failures = {{.input = input}};
+      Run(false);
+      return Ending::kReturned;
+    }
+    for (const Encounter& encounter : observation->encounters())
+      examined_.nearest.emplace(sites_.condition(encounter.decisions[0].site), encounter);
+    return Ending::kReturned;
   }
 
  private:
   // Null if the builds could not be compared.
   const Observation* Observe(ByteView input, bool patient = true) {
-    Ending ending = executor_.Run(input, Search::kUsualSteps, true).ending;
-    if (ending == Ending::kSlow && patient) ending = executor_.Run(input, Search::kLongSteps, true).ending;
-    return ending == Ending::kReturned ? &Observation::In(executor_.aftermath()) : nullptr;
+    ending_ = executor_.Run(input, Search::kUsualSteps, true).ending;
+    if (ending_ == Ending::kSlow && patient) ending_ = executor_.Run(input, Search::kLongSteps, true).ending;
+    return ending_ == Ending::kReturned ? &Observation::In(executor_.aftermath()) : nullptr;
   }
 
   // A header's condition has a site in each file that includes it.
@@ -163,6 +174,7 @@ class Examiner {
   campaign::Executor executor_;
   std::array<std::optional<Soloist>, 2> soloists_;
   Random random_;
+  Ending ending_ = Ending::kReturned;  // Of the last input that was observed.
 };
 
 }  // namespace
@@ -174,7 +186,8 @@ Seen Soloist::Run(ByteView input, bool patient) {
   if (result->ending != Ending::kReturned) return {result};
   const Observation& observation = Observation::In(executor_.aftermath());
   result->Assign(observation.results[build_]);
-  return {result, std::string(observation.names.text()), std::string(observation.printed[build_].text())};
+  return {result, std::string(observation.names.text()), std::string(observation.printed[build_].text()),
+          std::string(observation.thrown[build_].text())};
 }
 
 bool Outranks(const Flip& first, const Flip& second) {
@@ -188,6 +201,11 @@ bool Outranks(const Flip& first, const Flip& second) {
 
 void Examine(const Workshop& workshop, const fs::path& binary, const Sites& sites, Examined& examined, bool refines) {
   Examiner(workshop, binary, sites, examined).Run(refines);
+}
+
+Ending Reexamine(const Workshop& workshop, const fs::path& binary, const Sites& sites, Examined& examined,
+                 const Bytes& input) {
+  return Examiner(workshop, binary, sites, examined).Rerun(input);
 }
 
 std::vector<Flip*> DistinctFlips(std::vector<Examined>& results) {

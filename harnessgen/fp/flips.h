@@ -14,7 +14,7 @@ namespace harnessgen::fp {
 // What one build without probes did, in a process of its own.
 struct Seen {
   std::shared_ptr<const Result> result;
-  std::string names, printed;
+  std::string names, printed, thrown;
 };
 
 // Runs one build alone.
@@ -63,12 +63,15 @@ struct Examined {
   std::vector<Flip> flips;
   std::map<uint32_t, Encounter> nearest;  // For each other condition that was reached.
   Words doubts;                           // Differences that were seen, but are no confirmed flips.
-  bool unjudged = false;                  // A flip seems harmless, but part of the result could not be read.
 };
 
 // Without `refines`, the inputs stay as they are and nothing is measured.
 void Examine(const Workshop& workshop, const fs::path& binary, const Sites& sites, Examined& examined,
              bool refines = true);
+
+// The same for one saved input, in place of a search. Anything but kReturned means that nothing was compared.
+Ending Reexamine(const Workshop& workshop, const fs::path& binary, const Sites& sites, Examined& examined,
+                 const Bytes& input);
 
 // Leaves out the flips that a target has only from another that it calls.
 std::vector<Flip*> DistinctFlips(std::vector<Examined>& results);

@@ -3,12 +3,10 @@
 #include <fmt/ranges.h>
 #include <unistd.h>
 
-#include <cstring>
-#include <memory>
+#include <cfloat>
 
+#include "harnessgen/fp/program_runner.h"
 #include "harnessgen/report/terminal.h"
-#include "harnessgen/runtime/confine.h"
-#include "harnessgen/runtime/fp/result.h"
 #include "harnessgen/toolchain/error.h"
 #include "mutators/bisection.h"
 #include "mutators/random.h"
@@ -18,68 +16,8 @@ namespace harnessgen::fp {
 namespace {
 
 using Words = std::vector<std::string>;
-using Numbers = std::vector<double>;
 using Clock = std::chrono::steady_clock;
-
-// A float is written with all its digits, so that it is the same number to strtof and to strtod.
-Words Spell(const Numbers& numbers) {
-  Words words;
-  for (const double number : numbers) {
-    words.push_back(static_cast<float>(number) == number ? fmt::format("{:.160g}", number) : fmt::format("{}", number));
-  }
-  return words;
-}
-
-Consequence Differ(const Exit& first, const Exit& second) {
-  const auto read = [](const Exit& exit) {
-    auto result = std::make_unique_for_overwrite<Result>();
-    result->ending = exit.timed_out ? Ending::kSlow : exit.signal ? Ending::kFault : Ending::kReturned;
-    result->AddExact(exit.status);
-    if (!exit.timed_out) result->AddText(exit.out);
-    return result;
-  };
-  return Compare(*read(first), *read(second)).consequence;
-}
-
-std::string Show(const Exit& exit) {
-  constexpr size_t kLongest = 60;
-  if (exit.timed_out) return "does not end";
-  if (exit.signal) return fmt::format("dies of SIG{}", sigabbrev_np(exit.signal));
-  const std::string printed = exit.out.substr(0, std::min(kLongest, exit.out.find_last_not_of('\n') + 1));
-  const std::string quoted = Json(printed).dump(-1, ' ', false, Json::error_handler_t::replace);
-  return fmt::format("exits {}{}", exit.status, printed.empty() ? "" : " and prints " + quoted);
-}
-
-class Runner {
- public:
-  explicit Runner(const Programs& programs) : programs_(programs) {}
-
-  Exit Run(int side, const Words& words) {
-    Invocation invocation{.arguments = {fs::absolute(programs_.files[side])}, .folder = scratch_.path()};
-    invocation.arguments.insert(invocation.arguments.end(), words.begin(), words.end());
-    if (programs_.confined) {
-      invocation.before_exec = [here = Words{"."}] {
-        if (!runtime::Confine(here)) _exit(127);
-      };
-    }
-    const Clock::time_point begin = Clock::now();
-    Exit exit = harnessgen::Run(invocation, limit_.value_or(Seconds(10)));
-    if (!limit_ && !exit.timed_out) limit_ = Seconds(1) + 20 * (Clock::now() - begin);
-    return exit;
-  }
-
- private:
-  const Programs& programs_;
-  ScratchFolder scratch_;
-  std::optional<Seconds> limit_;  // It follows from how long the first run took.
-};
-
-struct Case {
-  Words words;
-  std::array<Exit, 2> exits;
-  Consequence consequence = Consequence::kNone;
-  bool from_rounding = false;
-};
+using Case = ProgramRunner::Case;
 
 class Explorer {
  public:
@@ -88,23 +26,23 @@ class Explorer {
   }
 
   void Explore() {
-    const std::array<Exit, 2> first = Try(programs_.start);
-    if (first[0].timed_out && first[1].timed_out) throw Error("neither program ends on the start values");
+    if (!Allowed(programs_.start)) throw Error("--start has a value that is outside its --range");
+    const Case first = Try(programs_.start);
+    runner_.RequireRan(first);
     for (const int side : {0, 1}) {
-      if (first[side].status == 126 || first[side].status == 127) {
-        throw Error("{} does not start: {}", programs_.files[side], first[side].err);
-      }
-      if (Differ(first[side], runner_.Run(side, programs_.start)) != Consequence::kNone) {
+      if (Differ(first.exits[side], runner_.Run(side, programs_.start)) != Consequence::kNone) {
         throw Error("{} gives different results for the same values, so it cannot be compared", programs_.files[side]);
       }
     }
     Nudge();
     for (int round = 0; !Spent(); ++round) Cross(round);
+    refused = !varied && cases.empty() && runner_.Refused(first);
   }
 
   std::vector<Case> cases;
   uint64_t executions = 0, last_digits = 0;
-  bool varied = false;  // The first program has given two results.
+  bool varied = false;   // The first program has given two results.
+  bool refused = false;  // It gives no sign of having read its values.
 
  private:
   bool Spent() const {
@@ -116,21 +54,33 @@ class Explorer {
     return executions >= kUsual || std::ranges::count(cases, false, &Case::from_rounding) >= kEnough;
   }
 
-  Case Compare(const Words& words) {
-    Case tried{words, {runner_.Run(0, words), runner_.Run(1, words)}};
-    tried.consequence = Differ(tried.exits[0], tried.exits[1]);
-    return tried;
+  bool Allowed(const Words& words) const {
+    return std::ranges::equal(words, programs_.limits, [](const std::string& word, const Limit& limit) {
+      return limit.Allows(ParseNumber(word));
+    });
   }
 
-  std::array<Exit, 2> Try(const Words& words) {
+  Case Try(const Words& words) {
     ++executions;
-    const Case tried = Compare(words);
+    if (!Allowed(words)) return {};
+    Case tried = runner_.Compare(words);
     if (tried.consequence == Consequence::kNone) {
       last_digits += tried.exits[0].out != tried.exits[1].out;
     } else {
       Add(tried);
     }
-    return tried.exits;
+    return tried;
+  }
+
+  // The nearest value of that shape that argument `index` may take, or else its start.
+  Ordinal Within(const Shape& shape, size_t index, long double value) const {
+    const Limit& limit = programs_.limits[index];
+    value = std::clamp(std::copysign(std::max(std::abs(value), value == 0 ? 0 : limit.least), value), limit.low,
+                       limit.high);
+    for (const int step : {0, 1, -1}) {
+      if (limit.Allows(ToNumber(shape, FromNumber(shape, value) + step))) return FromNumber(shape, value) + step;
+    }
+    return FromNumber(shape, start_[index]);
   }
 
   // A case comes from the rounding of its input if the programs agree on the nearest floats, and one of them gives
@@ -145,11 +95,12 @@ class Explorer {
       edge.push_back(rounded == number ? rounded : rounded + 0.499 * (next - rounded));
     }
     if (nearest != edge && std::ranges::all_of(nearest, [](double x) { return std::isfinite(x); })) {
-      const Case floats = Compare(Spell(nearest));
+      const Case floats = runner_.Compare(Spell(nearest));
       if (floats.consequence == Consequence::kNone) {
-        const int rounds = Differ(floats.exits[0], tried.exits[0]) == Consequence::kNone ? 0 : 1;
-        tried.from_rounding = Differ(floats.exits[0], runner_.Run(rounds, Spell(edge))) == Consequence::kNone;
-      } else {
+        const auto gap = [&](const Exit& exit) { return Gap(*ResultOf(floats.exits[0]), *ResultOf(exit)); };
+        const int rounds = gap(tried.exits[0]) <= gap(tried.exits[1]) ? 0 : 1;
+        tried.from_rounding = gap(runner_.Run(rounds, Spell(edge))) < gap(tried.exits[1 - rounds]) / 2;
+      } else if (Allowed(floats.words)) {
         tried = floats;
       }
     }
@@ -176,28 +127,38 @@ class Explorer {
     Numbers numbers;
     for (const double value : start_) {
       const double moved = value * (1 + spread * (2 * random_.Fraction() - 1));
-      numbers.push_back(static_cast<double>(ToNumber(shape, FromNumber(shape, moved))));
+      numbers.push_back(static_cast<double>(ToNumber(shape, Within(shape, numbers.size(), moved))));
     }
-    const Exit here = Try(Spell(numbers))[0];
-    double& value = numbers[random_.Below(numbers.size())];
-    const double origin = value;
-    const auto changes = [&](Ordinal at) {
-      ++executions;
-      value = static_cast<double>(ToNumber(shape, at));
-      const Consequence consequence = Differ(here, runner_.Run(0, Spell(numbers)));
-      return consequence > Consequence::kJump;
+    const std::shared_ptr<Result> here = ResultOf(Try(Spell(numbers)).exits[0]);
+    const size_t index = random_.Below(numbers.size());
+    const double origin = numbers[index];
+    const auto words = [&](Ordinal at) {
+      numbers[index] = static_cast<double>(ToNumber(shape, at));
+      return Spell(numbers);
     };
+    const auto run = [&](Ordinal at) -> std::shared_ptr<Result> {
+      ++executions;
+      return Allowed(words(at)) ? ResultOf(runner_.Run(0, words(at))) : here;
+    };
+    // A real that changes may do so smoothly, so every other round goes on until something else does.
+    const double least = round % 2 == 0 ? DBL_MAX : 0;
     for (double step = 4 * spread * (origin == 0 ? 1 : origin); std::abs(step) < 1e3 * (std::abs(origin) + 1);
          step *= 8) {
-      for (const Ordinal far : {FromNumber(shape, origin + step), FromNumber(shape, origin - step)}) {
-        if (Spent() || !changes(far)) continue;
-        varied = true;
+      for (const Ordinal far : {Within(shape, index, origin + step), Within(shape, index, origin - step)}) {
+        if (Spent()) return;
+        std::array<std::shared_ptr<Result>, 2> ends = {here, run(far)};
+        varied |= !Identical(*ends[0], *ends[1]);
+        if (Gap(*ends[0], *ends[1]) <= least) continue;
+        // A jump is in the half over which the result changes more.
         Bisection bisection(shape, {FromNumber(shape, origin), {false, NAN}}, {far, {true, NAN}});
-        for (std::optional<Ordinal> at; !Spent() && (at = bisection.Ask());)
-          bisection.Tell(Sighting{changes(*at), NAN});
+        for (std::optional<Ordinal> at; !Spent() && (at = bisection.Ask());) {
+          const std::shared_ptr<Result> middle = run(*at);
+          const bool beyond = Gap(*ends[0], *middle) >= Gap(*middle, *ends[1]);
+          ends[beyond] = middle;
+          bisection.Tell(Sighting{beyond, NAN});
+        }
         for (const Ordinal end : {bisection.nearer().at, bisection.farther().at}) {
-          value = static_cast<double>(ToNumber(shape, end));
-          if (!Spent()) Try(Spell(numbers));
+          if (!Spent()) Try(words(end));
         }
         return;
       }
@@ -205,7 +166,7 @@ class Explorer {
   }
 
   const Programs& programs_;
-  Runner runner_;
+  ProgramRunner runner_;
   Random random_;
   Numbers start_;
   Clock::time_point begin_ = Clock::now();
@@ -268,10 +229,14 @@ Report ComparePrograms(const Programs& programs, const fs::path& output) {
     SaveFinding(finding, "", recipe, output);
   }
   if (explorer.last_digits > 0) {
-    fmt::print("In {} the outputs differ only in the last digits of their numbers, which is no flip.\n",
+    fmt::print("In {} the outputs differ only by the rounding of their numbers, which is no flip.\n",
                Counted(explorer.last_digits, "case"));
   }
-  if (report.findings.empty()) {
+  if (explorer.refused) {
+    report.targets[0].problem =
+        fmt::format("whatever the values, the first {}; does it take {}?",
+                    Show(ProgramRunner(programs).Run(0, programs.start)), Counted(programs.start.size(), "number"));
+  } else if (report.findings.empty()) {
     fmt::print("There are no cases that differ in {} around the start.{}\n", Counted(explorer.executions, "execution"),
                explorer.varied ? "" : " The first program's result never changed, so no boundary was reached.");
   }
@@ -279,13 +244,18 @@ Report ComparePrograms(const Programs& programs, const fs::path& output) {
 }
 
 int ReplayPrograms(const SavedFinding& saved) {
-  const Programs programs{.files = saved.recipe.at("programs"), .confined = saved.recipe.at("confined")};
   const Words words = saved.recipe.at("arguments");
-  Runner runner(programs);
-  const std::array<Exit, 2> exits = {runner.Run(0, words), runner.Run(1, words)};
+  const Programs programs{.files = saved.recipe.at("programs"),
+                          .confined = saved.recipe.at("confined"),
+                          .limits = std::vector<Limit>(words.size())};
+  ProgramRunner runner(programs);
+  const Case tried = runner.Compare(words);
+  runner.RequireRan(tried);
   for (const int side : {0, 1})
-    fmt::print("{} {} {}\n", programs.files[side], fmt::join(words, " "), Show(exits[side]));
-  return Differ(exits[0], exits[1]) != Consequence::kNone;
+    fmt::print("{} {} {}\n", programs.files[side], fmt::join(words, " "), Show(tried.exits[side]));
+  if (tried.consequence != Consequence::kNone) return 1;
+  if (!tried.exits[0].err.empty() && runner.Refused(tried)) throw Error("the programs no longer take these values");
+  return 0;
 }
 
 }  // namespace harnessgen::fp

@@ -3,11 +3,22 @@
 #pragma once
 
 #include <array>
+#include <cmath>
 
 #include "harnessgen/report/saved_finding.h"
 #include "harnessgen/toolchain/process.h"
 
 namespace harnessgen::fp {
+
+// The values that one argument may take.
+struct Limit {
+  long double low = -INFINITY, high = INFINITY;
+  long double least = 0;  // Magnitudes between zero and this are left out.
+
+  bool Allows(long double value) const {
+    return low <= value && value <= high && (value == 0 || std::abs(value) >= least);
+  }
+};
 
 struct Programs {
   std::array<std::string, 2> files;
@@ -16,6 +27,7 @@ struct Programs {
   Seconds time{0};
   uint64_t seed = 1;
   bool confined = true;
+  std::vector<Limit> limits;  // For each argument.
 };
 
 // A file that can be run, and is no source or library.

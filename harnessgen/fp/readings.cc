@@ -2,6 +2,7 @@
 
 #include <re2/re2.h>
 
+#include "harnessgen/fp/effects.h"
 #include "harnessgen/frontend/frontend.h"
 
 namespace harnessgen::fp {
@@ -113,6 +114,9 @@ Reading Readings::Read(const Build& build, const Reading* original, unsigned job
   reading.specs = Lower(reading.program, names, policy);
   policy.float_values = true;
   reading.float_specs = Lower(reading.program, names, policy);
+  for (std::vector<Spec>* specs : {&reading.specs, &reading.float_specs}) {
+    for (Spec& spec : *specs) WidenResults(reading.program, spec);
+  }
   return reading;
 }
 

@@ -1,5 +1,8 @@
 #include "harnessgen/fp/reproducer.h"
 
+#include "harnessgen/fp/effects.h"
+#include "harnessgen/fp/indirection.h"
+#include "harnessgen/fp/wording.h"
 #include "harnessgen/spec/glue.h"
 #include "harnessgen/spec/values.h"
 #include "harnessgen/toolchain/installation.h"
@@ -7,43 +10,89 @@
 namespace harnessgen::fp {
 namespace {
 
-// Statements that print the numbers in a variable.
-void Print(const Model& model, const Shape& shape, const std::string& variable, Words& statements) {
-  constexpr size_t kMost = 200;
-  const auto print = [&](std::string_view format, std::string_view cast) {
-    statements.push_back(
-        fmt::format("flip_printf(\"%s = {}\\n\", {}, {}{});", format, StringLiteral(variable), cast, variable));
-  };
-  if (statements.size() >= kMost) return;
-  if (shape.kind == Kind::kReal) print(shape.size == 4 ? "%.9g" : "%.17g", "(double)");
-  if (shape.kind == Kind::kInteger) print("%ld", "(long)");
-  if (shape.kind == Kind::kPointer && shape.extent == Extent::kString) print("%s", "(const char *)");
-  if (shape.kind == Kind::kPointer && shape.extent != Extent::kString && variable == "result") print("%d", "!!");
-  for (uint32_t i = 0; shape.kind == Kind::kArray && i < shape.min_count; ++i) {
-    Print(model, model.shapes[shape.element], fmt::format("{}[{}]", variable, i), statements);
-  }
-  for (const Member& member : shape.members) {
-    const std::string part = shape.form == Form::kComplex ? (member.offset ? "__imag__ " : "__real__ ") + variable
-                             : member.name.empty()        ? variable
-                                                          : variable + '.' + member.name;
-    if (shape.form == Form::kPlain || shape.form == Form::kComplex)
-      Print(model, model.shapes[member.shape], part, statements);
-  }
+std::string Letters(std::string text) {
+  std::erase_if(text, [](unsigned char c) { return !std::isalnum(c); });
+  return text;
 }
 
-std::string ProgramText(Spec spec, ByteView input, const fs::path& folder) {
+// Makes statements that print the numbers in variables.
+class Printer {
+ public:
+  // `differing` is the name of the value that differs most.
+  Printer(const Model& model, std::string differing) : model_(model), differing_(std::move(differing)) {}
+
+  void Print(const Shape& shape, const std::string& variable, const std::string& guard = "") {
+    constexpr size_t kMost = 200;
+    const auto print = [&](std::string_view format, std::string_view cast) {
+      statements.push_back(fmt::format("{}flip_printf(\"%s = {}\\n\", {}, {}{});", guard, format,
+                                       StringLiteral(variable), cast, variable));
+    };
+    if (statements.size() >= kMost) return;
+    if (shape.kind == Kind::kReal) print(shape.size == 4 ? "%.9g" : "%.17g", "(double)");
+    if (shape.kind == Kind::kInteger) print("%ld", "(long)");
+    if (shape.kind == Kind::kZero && shape.element != 0) Print(model_.shapes[shape.element], variable, guard);
+    if (shape.kind == Kind::kPointer && shape.extent == Extent::kString) print("%s", "(const char *)");
+    if (shape.kind == Kind::kPointer && shape.extent != Extent::kString) {
+      if (variable == "result" || Letters(variable) == Letters(differing_)) print("%d", "!!");
+      PrintDifferingElement(shape, variable, guard);
+    }
+    for (uint32_t i = 0; shape.kind == Kind::kArray && i < shape.min_count; ++i)
+      Print(model_.shapes[shape.element], fmt::format("{}[{}]", variable, i), guard);
+    for (const Member& member : shape.members) {
+      const std::string part = shape.form == Form::kComplex ? (member.offset ? "__imag__ " : "__real__ ") + variable
+                               : member.name.empty()        ? variable
+                                                            : variable + '.' + member.name;
+      if (shape.form == Form::kPlain || shape.form == Form::kComplex) Print(model_.shapes[member.shape], part, guard);
+    }
+  }
+
+  Words statements;
+
+ private:
+  // The program cannot tell how many elements a pointer has, so it prints only the one that is known to differ.
+  void PrintDifferingElement(const Shape& pointer, const std::string& variable, const std::string& guard) {
+    for (size_t at = 0; pointer.form == Form::kPlain && (at = differing_.find('[', at)) != std::string::npos; ++at) {
+      if (Letters(differing_.substr(0, at)) != Letters(variable)) continue;
+      return Print(model_.shapes[pointer.element], variable + differing_.substr(at, differing_.find(']', at) + 1 - at),
+                   fmt::format("{}if ({}) ", guard, variable));
+    }
+  }
+
+  const Model& model_;
+  std::string differing_;
+};
+
+// The prologue, with callbacks that say when they are called.
+std::string ReportingPrologue(const Spec& spec, const std::string& body, const fs::path& folder) {
+  std::string text = Prologue({&spec}, body, folder);
+  size_t first = std::string::npos;
+  for (size_t i = 0; i < spec.stubs.size(); ++i) {
+    if (ReportOfCall(spec, i).empty()) continue;
+    const std::string name = StubName(spec, i), silent = StubDefinition(spec, i, name);
+    const size_t at = text.find(silent);
+    if (at != std::string::npos) text.replace(at, silent.size(), StubDefinition(spec, i, name, ReportOfCall));
+    first = std::min(first, at);
+  }
+  return first == std::string::npos ? text : text.insert(first, FillTemplate("fp_callbacks.c.in", {}));
+}
+
+std::string ProgramText(Spec spec, ByteView input, const std::string& differing, const fs::path& folder) {
   const std::string watcher =
       FillTemplate("fp_watcher.cpp.in", {{"watch", ReadFile(Resource("include/harnessgen_fp_watch.h"))}});
   const Spec plain = spec;
-  const std::string pointer = CallThrough("flipping", spec);
+  const Indirection indirection("flipping", spec);
   const Construction construction = Construct(spec, input);
   const Model& model = spec.model;
   const std::vector<Member>& results = model.shapes[model.results].members;
   const Shape& result = model.shapes[results[0].shape];
-  Words statements = construction.statements, prints;
+  Words statements = construction.statements;
+  Printer printer(model, differing);
+  const bool uses_errno = EffectsOf(spec).uses_errno;
+  if (uses_errno) statements.emplace_back("*flip_errno() = 0;");
   statements.push_back(
       fmt::format("{}{};", result.size ? Declare(result.spelling, "result") + " = " : "", construction.call));
-  for (const Member& member : results) Print(model, model.shapes[member.shape], member.name, prints);
+  if (uses_errno) statements.emplace_back(R"(flip_printf("errno = %d\n", *flip_errno());)");
+  for (const Member& member : results) printer.Print(model.shapes[member.shape], member.name);
   Codec codec(model);
   const Sample sample = codec.Parse(input);
   for (size_t i = 0; i < sample.objects.size(); ++i) {
@@ -53,14 +102,14 @@ std::string ProgramText(Spec spec, ByteView input, const fs::path& folder) {
     if (variable.empty() || !pointer_shape.written || pointer_shape.form != Form::kPlain) continue;
     const Shape array{.kind = Kind::kArray, .element = pointer_shape.element, .min_count = field.count};
     const bool elements = variable.ends_with("[]");
-    Print(model, elements ? array : model.shapes[array.element], variable.substr(0, variable.size() - 2 * elements),
-          prints);
+    printer.Print(elements ? array : model.shapes[array.element], variable.substr(0, variable.size() - 2 * elements));
   }
   std::string body;
-  for (const std::string& statement : statements + prints + construction.cleanup) body += "  " + statement + '\n';
-  return FillTemplate("fp_flip.c.in", {{"prologue", Prologue({&plain}, body, folder)},
+  for (const std::string& statement : statements + printer.statements + construction.cleanup)
+    body += "  " + statement + '\n';
+  return FillTemplate("fp_flip.c.in", {{"prologue", ReportingPrologue(plain, body, folder)},
                                        {"watcher", HasObjects(spec) ? watcher : ""},
-                                       {"pointer", pointer},
+                                       {"pointer", indirection.declarations},
                                        {"body", body}});
 }
 
@@ -93,7 +142,7 @@ fs::path WriteReproducer(const Flip& flip, const Inputs& inputs, const fs::path&
     Spec spec = *side.spec;
     std::tie(spec.unit, spec.annotated_unit, spec.model) =
         std::tuple(copy_of(spec.unit), copy_of(spec.annotated_unit), side.layout);
-    const std::string text = ProgramText(spec, flip.input, folder);
+    const std::string text = ProgramText(spec, flip.input, NameOf(flip.seen[0], flip.difference.index), folder);
     const bool shared = index == 0 || text == first_text;
     const fs::path program =
         folder / fmt::format("flip{}.{}", shared ? "" : "2", spec.unit->source.is_cxx ? "cpp" : "c");

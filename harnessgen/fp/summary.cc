@@ -7,23 +7,8 @@
 namespace harnessgen::fp {
 namespace {
 
+using enum Encounter::Verdict;
 using Row = std::span<const Examined>;  // One target, under each pair.
-
-// Why a search that found nothing says nothing.
-std::string ProblemOf(const Examined& examined, const Sites& sites) {
-  const Subject& subject = *examined.subject;
-  if (!subject.searchable() || !examined.flips.empty()) return "";
-  if (examined.outcome.executions == 0 && Interrupted()) return "the run was interrupted";
-  if (!examined.doubts.empty()) return examined.doubts.front();
-  if (std::string problem = campaign::Summarize(subject.spec, examined.outcome).problem; !problem.empty())
-    return problem;
-  if (examined.outcome.completed == 0) return "no input ran to its end in either build";
-  if (examined.nearest.empty() && !sites.ConditionsOf(subject).empty())
-    return "no input reached any of its conditions on reals";
-  return examined.unjudged ? "a condition flips, but not all that the function returns can be compared; wrap it in one "
-                             "that returns numbers"
-                           : "";
-}
 
 std::string Under(const Subject& subject) { return subject.pair->name.empty() ? "" : subject.pair->name + ": "; }
 
@@ -68,6 +53,13 @@ void PrintObstacles(const std::vector<Examined>& results) {
   for (const std::string& note : notes) fmt::print("{}\n", note);
 }
 
+const char* StateOf(const Encounter* encounter) {
+  if (!encounter) return "not reached";
+  if (encounter->verdict == kUnjudged) return "unjudged flip";
+  if (encounter->verdict == kEclipsed) return "eclipsed flip";
+  return encounter->verdict == kAgrees ? "stable" : "harmless flip";
+}
+
 // For each condition that does not flip to any effect, the nearest that it came under any pair.
 Json ConditionsOf(Row row, const Sites& sites) {
   std::map<uint32_t, const Encounter*> nearest;
@@ -86,13 +78,10 @@ Json ConditionsOf(Row row, const Sites& sites) {
   Json list = Json::array();
   for (const auto& [condition, encounter] : nearest) {
     const SiteSource& source = sites.source(condition);
-    const bool flips = encounter && encounter->verdict != Encounter::Verdict::kAgrees;
     list.push_back({{"file", source.place.file},
                     {"line", source.place.line},
                     {"text", source.text},
-                    {"state", !encounter ? "not reached"
-                              : flips    ? "harmless flip"
-                                         : "stable"},
+                    {"state", StateOf(encounter)},
                     {"closest", encounter ? ShowGap(encounter->decisions[0]) : ""}});
   }
   return list;
@@ -101,12 +90,16 @@ Json ConditionsOf(Row row, const Sites& sites) {
 void PrintConditions(const Json& conditions) {
   constexpr size_t kMostShown = 12;
   size_t shown = 0;
-  for (const std::string state : {"harmless flip", "stable", "not reached"}) {
+  constexpr std::pair<std::string_view, std::string_view> kStates[] = {
+      {"unjudged flip", "flips, and its effect could not be compared"},
+      {"eclipsed flip", "flips, but was seen to only along with a more serious flip"},
+      {"harmless flip", "flips, but the results differ by no more than rounding"},
+      {"stable", "agrees; closest: "},
+      {"not reached", "was not reached"}};
+  for (const auto& [state, words] : kStates) {
     for (const Json& condition : conditions) {
       if (condition["state"] != state || ++shown > kMostShown) continue;
-      const std::string outcome = state == "stable" ? "agrees; closest: " + condition["closest"].get<std::string>()
-                                  : state == "not reached" ? "was not reached"
-                                                           : "flips, but the results differ by no more than rounding";
+      const std::string outcome = std::string(words) + (state == "stable" ? condition.value("closest", "") : "");
       fmt::print("  {}:{}: `{}` {}\n", condition["file"].get<std::string>(), condition["line"].get<unsigned>(),
                  condition["text"].get<std::string>(), outcome);
     }
@@ -151,6 +144,27 @@ TargetResult SummarizeRow(Row row, const Sites& sites, bool detailed) {
 }
 
 }  // namespace
+
+std::string DoubtOf(const Examined& examined) {
+  if (!examined.doubts.empty()) return examined.doubts.front();
+  const bool unjudged = std::ranges::any_of(
+      examined.nearest, [](const auto& x) { return x.second.verdict == kUnjudged || x.second.verdict == kEclipsed; });
+  return unjudged ? "a condition flips, but not all that the function does can be compared; wrap it in one that "
+                    "returns numbers"
+                  : "";
+}
+
+std::string ProblemOf(const Examined& examined, const Sites& sites) {
+  const Subject& subject = *examined.subject;
+  if (!subject.searchable() || !examined.flips.empty()) return "";
+  if (examined.outcome.executions == 0 && Interrupted()) return "the run was interrupted";
+  if (std::string doubt = DoubtOf(examined); !doubt.empty()) return doubt;
+  if (std::string problem = campaign::Summarize(subject.spec, examined.outcome).problem; !problem.empty())
+    return problem;
+  if (examined.outcome.completed == 0) return "no input ran to its end in either build";
+  const bool unreached = examined.nearest.empty() && !sites.ConditionsOf(subject).empty();
+  return unreached ? "no input reached any of its conditions on reals" : "";
+}
 
 std::vector<TargetResult> Summarize(const std::vector<Examined>& results, const Sites& sites) {
   constexpr size_t kMostDetailed = 10;

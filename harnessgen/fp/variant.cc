@@ -1,5 +1,7 @@
 #include "harnessgen/fp/variant.h"
 
+#include "harnessgen/fp/effects.h"
+#include "harnessgen/fp/indirection.h"
 #include "harnessgen/frontend/frontend.h"
 #include "harnessgen/spec/glue.h"
 #include "harnessgen/toolchain/error.h"
@@ -10,6 +12,11 @@ namespace {
 
 const Words kWatchOverflow = {"-fsanitize=signed-integer-overflow", "-fsanitize-recover=signed-integer-overflow"};
 
+// The symbols of C's and C++'s allocator, and the runtime's functions that keep track of the blocks.
+constexpr std::pair<const char*, const char*> kAllocator[] = {
+    {"malloc", "malloc"}, {"calloc", "calloc"}, {"realloc", "realloc"}, {"free", "free"},   {"_Znwm", "new"},
+    {"_Znam", "new"},     {"_ZdlPv", "free"},   {"_ZdlPvm", "free"},    {"_ZdaPv", "free"}, {"_ZdaPvm", "free"}};
+
 // An #include knows no escapes.
 std::string HeaderName(const std::string& path) {
   return path.find('"') == std::string::npos ? '"' + path + '"' : '<' + path + '>';
@@ -17,16 +24,18 @@ std::string HeaderName(const std::string& path) {
 
 std::string UnitText(const Variant& variant, const Unit& unit) {
   std::vector<Spec> specs = variant.specs;
-  std::string pointers = std::ranges::any_of(specs, HasObjects) ? "#include <harnessgen_fp_watch.h>\n" : "";
+  const bool watches = unit.source.is_cxx && std::ranges::any_of(specs, HasObjects);
+  std::string pointers = watches ? "#include <harnessgen_fp_watch.h>\n" : "";
+  std::vector<Indirection> indirections;
   for (Spec& spec : specs) {
-    if (spec.unit == &unit) pointers += CallThrough("hg_fp_callee_" + spec.id, spec);
+    if (spec.unit == &unit) pointers += indirections.emplace_back("hg_fp_callee_" + spec.id, spec).declarations;
   }
   const std::string code =
       variant.first_site
           ? fmt::format("#define HG_FIRST_SITE {}\n{}", *variant.first_site + unit.first_site, unit.probed)
           : FillTemplate("fp_plain.c.in", {{"file", HeaderName(fs::absolute(unit.source.file))}});
   return FillTemplate("fp_unit.c.in",
-                      {{"code", code}, {"glue", pointers + Glue(variant.reading->program, unit, specs)}});
+                      {{"code", code}, {"glue", pointers + Glue(variant.reading->program, unit, specs, ReportOfCall)}});
 }
 
 void Must(const Exit& exit, std::string_view what) {
@@ -68,6 +77,8 @@ void Isolate(Variant& variant, Words objects, const Request& request) {
     if (variant.first_site)
       renames.push_back(fmt::format("--redefine-sym=__ubsan_handle_{}_overflow=hg_fp_overflowed", operation));
   }
+  for (const auto& [symbol, tracker] : kAllocator)
+    renames.push_back(fmt::format("--redefine-sym={}=hg_fp_{}", symbol, tracker));
   // Archives may need each other, in any order.
   Words archives = objects;
   std::erase_if(archives, [](const std::string& file) { return !file.ends_with(".a"); });
@@ -86,21 +97,6 @@ void Isolate(Variant& variant, Words objects, const Request& request) {
 }
 
 }  // namespace
-
-bool HasObjects(const Spec& spec) {
-  const Shape& result = spec.model.shapes[spec.model.shapes[spec.model.results].members[0].shape];
-  const bool returns_object = result.size == 0 && spec.unit->types[spec.signature().result].kind != Type::Kind::kVoid;
-  return spec.unit->source.is_cxx &&
-         (returns_object || std::ranges::count(spec.model.shapes, Form::kContainer, &Shape::form));
-}
-
-std::string CallThrough(const std::string& pointer, Spec& spec) {
-  if (spec.callee.empty() || spec.name == "main") return "";
-  const std::string callee = std::exchange(spec.callee, HasObjects(spec) ? "hg_fp_watch(" + pointer + ')' : pointer);
-  // The type of a template's instance can only be deduced.
-  const std::string type = callee.ends_with('>') ? "auto *" : "__typeof__(&*(" + callee + "))";
-  return fmt::format("\nstatic {} volatile {} = {};\n", type, pointer, callee);
-}
 
 void Compile(std::span<Variant> variants, const Request& request, const Inputs& inputs, const fs::path& folder) {
   const size_t units = inputs.sources.size(), files = units + inputs.assembly.size();

@@ -25,11 +25,4 @@ struct Variant {
 // Throws, with the compiler's diagnostics, if one does not compile.
 void Compile(std::span<Variant> variants, const Request& request, const Inputs& inputs, const fs::path& folder);
 
-// The target returns or is lent C++ objects, which only harnessgen_fp_watch.h can read.
-bool HasObjects(const Spec& spec);
-
-// Declares `pointer`, and makes the spec call its target through that. The target is then compiled as it is for its
-// other callers, and not for arguments that the compiler can see.
-std::string CallThrough(const std::string& pointer, Spec& spec);
-
 }  // namespace harnessgen::fp

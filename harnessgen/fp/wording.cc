@@ -11,7 +11,12 @@
 namespace harnessgen::fp {
 namespace {
 
-// Empty for a value that was printed.
+bool InFloat(const Decision& decision) {
+  return static_cast<float>(decision.left) == decision.left && static_cast<float>(decision.right) == decision.right;
+}
+
+}  // namespace
+
 std::string NameOf(const Seen& seen, uint32_t index) {
   std::istringstream lines(seen.names);
   std::string name;
@@ -20,12 +25,6 @@ std::string NameOf(const Seen& seen, uint32_t index) {
   }
   return name;
 }
-
-bool InFloat(const Decision& decision) {
-  return static_cast<float>(decision.left) == decision.left && static_cast<float>(decision.right) == decision.right;
-}
-
-}  // namespace
 
 std::string ShowReal(long double number, bool single) {
   if (single) return fmt::format("{}", static_cast<float>(number));
@@ -62,6 +61,7 @@ std::string ShowEffect(const Seen& seen, const Difference& difference) {
   const Result& result = *seen.result;
   if (result.ending == Ending::kSlow) return "it hangs";
   if (result.ending != Ending::kReturned && result.ending != Ending::kExited) return "it crashes";
+  if (result.threw && NameOf(seen, difference.index) == "the exception") return "it throws " + seen.thrown;
   if (result.values().empty()) return "it returns";
   const uint32_t index = std::min<uint32_t>(difference.index, result.values().size() - 1);
   const std::string name = NameOf(seen, index);
@@ -79,6 +79,8 @@ std::string ShowConsequence(const Flip& flip) {
   const uint32_t index = flip.difference.index;
   const int odd = first.result->ending == Ending::kReturned || first.result->ending == Ending::kExited ? 2 : 1;
   const std::string name = NameOf(first, index).empty() ? "the output" : NameOf(first, index);
+  if (flip.difference.consequence == Consequence::kDiscrete && first.result->threw != second.result->threw)
+    return fmt::format("build {} throws", first.result->threw ? 1 : 2);
   switch (flip.difference.consequence) {
     case Consequence::kHang:
       return fmt::format("build {} hangs", odd);
@@ -88,7 +90,7 @@ std::string ShowConsequence(const Flip& flip) {
       return fmt::format("{} is not finite in build {}", name,
                          std::isfinite(first.result->slots[index].number) ? 2 : 1);
     case Consequence::kJump:
-      return fmt::format("{} jumps by {:.2g}", name,
+      return fmt::format("{} jumps by {:.3g}", name,
                          std::abs(first.result->slots[index].number - second.result->slots[index].number));
     default:
       return name + " changes";

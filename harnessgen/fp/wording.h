@@ -5,6 +5,9 @@
 
 namespace harnessgen::fp {
 
+// Of a value of the result. Empty for one that was printed.
+std::string NameOf(const Seen& seen, uint32_t index);
+
 // With as many digits as tell it from its neighbours, among floats if `single`.
 std::string ShowReal(long double number, bool single = false);
 

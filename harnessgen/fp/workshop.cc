@@ -1,7 +1,6 @@
 #include "harnessgen/fp/workshop.h"
 
-#include <re2/re2.h>
-
+#include "harnessgen/fp/effects.h"
 #include "harnessgen/runtime/fp/observation.h"
 #include "harnessgen/spec/glue.h"
 #include "harnessgen/toolchain/error.h"
@@ -9,10 +8,6 @@
 
 namespace harnessgen::fp {
 namespace {
-
-bool Imports(const Spec& spec, const RE2& pattern) {
-  return std::ranges::any_of(spec.imports, [&](const std::string& key) { return RE2::PartialMatch(key, pattern); });
-}
 
 std::string BuildEntry(const Side& side, const Variant& plain, const Variant& probed) {
   return fmt::format("{{&{}, &{}, {}, {}, {}}}", plain.Symbol(*side.spec), probed.Symbol(*side.spec),
@@ -22,14 +17,13 @@ std::string BuildEntry(const Side& side, const Variant& plain, const Variant& pr
 // The runtime finds the pair around the target that it is given.
 std::string PairEntry(const std::string& id, const Spec& spec, const Model& model, const Words& builds,
                       uint32_t result_site) {
-  static const RE2 kPrints("^(__builtin_|_*)(v?f?printf|f?puts|f?putc|putchar|fwrite)(_chk|_unlocked)?$|basic_ostream");
-  static const RE2 kDraws("^(std::)?(rand|random|[dlm]rand48)$");
+  const Effects effects = EffectsOf(spec);
   return fmt::format(
       "\nconst struct hg_fp_pair hg_pair_{0} __asm__(\"hg_target_{0}\") = {{\n"
-      "    {{\"{0}\", {1}}},\n    {{{2},\n     {3}}},\n    {4}, {5:d}, {6:d}}};\n"
+      "    {{\"{0}\", {1}}},\n    {{{2},\n     {3}}},\n    {4}, {5:d}, {6:d}, {7:d}, {8:d}}};\n"
       "extern const struct hg_target hg_listed_{0} __asm__(\"hg_target_{0}\");\nHG_LIST_TARGET(hg_listed_{0});\n",
-      id, StringLiteral(WriteTarget(model)), builds[0], builds[1], result_site, Imports(spec, kPrints),
-      Imports(spec, kDraws));
+      id, StringLiteral(WriteTarget(model)), builds[0], builds[1], result_site, effects.prints, effects.draws,
+      effects.uses_errno, effects.hides);
 }
 
 }  // namespace

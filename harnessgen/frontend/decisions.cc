@@ -27,13 +27,13 @@ StringRef Stem(StringRef name, std::initializer_list<StringRef> stems) {
 // How a call rounds, and which of its arguments.
 std::optional<std::pair<std::string, unsigned>> RoundingOf(const CallExpr& call) {
   const StringRef stem = Stem(CalleeName(call), {"floor", "ceil", "trunc", "modf", "round", "lround", "llround", "rint",
-                                                 "lrint", "llrint", "nearbyint", "signbit", "copysign"});
+                                                 "lrint", "llrint", "nearbyint", "signbit", "copysign", "atan2"});
   const unsigned argument = stem == "copysign";
   if (stem.empty() || call.getNumArgs() <= argument || !IsReal(call.getArg(argument)->getType())) return {};
-  const StringRef direction = stem.contains("sign")   ? "sign"
-                              : stem.ends_with("int") ? "rint"
-                              : stem == "modf"        ? "trunc"
-                                                      : stem.ltrim('l');
+  const StringRef direction = stem.contains("sign") || stem == "atan2" ? "sign"
+                              : stem.ends_with("int")                  ? "rint"
+                              : stem == "modf"                         ? "trunc"
+                                                                       : stem.ltrim('l');
   return std::pair("hg_fp_" + direction.str(), argument);
 }
 
@@ -141,9 +141,35 @@ class RealDecisions::Finder {
       Add(value, {kRounding, kSteps, {}, before, "))"}, call.getBeginLoc(), &call);
     } else if (Classifies(CalleeName(call))) {
       Add(call, {kClass, {}, {}, (call.getType()->isBooleanType() ? Truth() : "") + "hg_fp_is({}, ", ")"});
-    } else if (DecidesUnseen(call)) {
+    } else if (!Reduce(call) && DecidesUnseen(call)) {
       Add(call, {kCall, {.purpose = Purpose::kValue}, {}, "((void)hg_fp_call({}), ", ")"});
     }
+  }
+
+  // fmod and remainder round the quotient of their operands. False for any other call.
+  bool Reduce(const CallExpr& call) {
+    const StringRef stem = Stem(CalleeName(call), {"fmod", "remainder", "drem"});
+    const std::optional<Key> key = KeyOf(call, kRounding);
+    if (stem.empty() || call.getNumArgs() != 2 || !IsReal(call.getType()) || !key) return false;
+    const bool cxx = context_.getLangOpts().CPlusPlus;
+    const std::string cast = '(' + call.getType().getCanonicalType().getUnqualifiedType().getAsString() + ')';
+    const size_t slot = 2 * std::get<0>(*key);
+    DecisionProbe probe{kRemainder,
+                        kSteps,
+                        {},
+                        fmt::format("{}({{}}, hg_fp_{}, {}, ", cxx ? "hg_fp_remainder" : cast + "hg_fp_rest",
+                                    stem == "fmod" ? "trunc" : "rint", slot),
+                        ")"};
+    for (const unsigned i : {0, 1}) {
+      const std::optional<Key> operand = KeyOf(*call.getArg(i), kRounding);
+      if (!operand || !call.getArg(i)->IgnoreUnlessSpelledInSource()->getType()->isArithmeticType()) return false;
+      probe.inner.push_back({std::get<0>(*operand), Edit::Where::kBefore,
+                             cxx ? fmt::format(" hg_fp_operand({}, (", slot + i)
+                                 : fmt::format(" {0}hg_fp_hold({1}, {0}(", cast, slot + i)});
+      probe.inner.push_back({std::get<1>(*operand), Edit::Where::kAfter, "))"});
+    }
+    Add(call, std::move(probe));
+    return true;
   }
 
   std::optional<Key> KeyOf(const Stmt& expression, DecisionProbe::Kind kind) const {
@@ -195,7 +221,7 @@ std::vector<const DecisionProbe*> RealDecisions::At(const Stmt& expression) cons
   const std::optional<size_t> first = tokens_->Find(expression.getBeginLoc()),
                               last = tokens_->Find(expression.getEndLoc());
   if (!first || !last) return probes;
-  for (const DecisionProbe::Kind kind : {kComparison, kClass, kRounding, kCall}) {
+  for (const DecisionProbe::Kind kind : {kComparison, kClass, kRounding, kRemainder, kCall}) {
     if (const auto found = probes_.find({*first, *last, kind}); found != probes_.end())
       probes.push_back(&found->second);
   }

@@ -16,6 +16,7 @@ struct DecisionProbe {
     kComparison,  // Of two reals, or of one with zero where it is used as a truth value.
     kClass,       // isnan and its kin.
     kRounding,    // To an integer, or to a sign.
+    kRemainder,   // Of a division, whose quotient is rounded to an integer.
     kCall,        // To a library function that makes such decisions.
   };
 
@@ -24,6 +25,7 @@ struct DecisionProbe {
   SiteSource source;
   std::string before, after;   // Around the expression. The site's number goes where `before` has "{}".
   std::optional<size_t> sign;  // The operator of a comparison, which becomes a comma.
+  std::vector<Edit> inner;     // Around its operands.
 };
 
 class RealDecisions {

@@ -81,6 +81,7 @@ class Planner {
       compares |= probe->sign.has_value();
       if (!decided_.insert(probe).second) continue;
       Wrap(cast<Expr>(statement), fmt::format(fmt::runtime(probe->before), Number()), probe->after);
+      llvm::append_range(plan_.edits, probe->inner);
       if (probe->sign) plan_.edits.push_back({*probe->sign, kInstead, "), ("});
       plan_.sites.insert(plan_.sites.end(), {probe->site, FlipSite()});
       plan_.sources.insert(plan_.sources.end(), 2, probe->source);

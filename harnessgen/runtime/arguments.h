@@ -39,6 +39,7 @@ class Arguments final : public Storage {
     return slot < used_ ? &objects_[slot] : nullptr;
   }
   std::span<const Object> objects() const { return std::span(objects_).first(used_); }
+  std::span<FILE* const> streams() const { return streams_; }
   void Free(Object& object);
   void Closed(FILE* stream) { std::erase(streams_, stream); }
   const void* NextResult(uint32_t stub);

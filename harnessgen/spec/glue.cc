@@ -63,7 +63,8 @@ std::string Call(const Spec& spec, const Unit& unit, const Function& function, c
                      fmt::join(arguments.begin(), arguments.end() - 1, ", "));
 }
 
-std::string Callback(const Stub& stub, size_t index, const std::string& name) {
+std::string Callback(const Spec& spec, size_t index, const std::string& name, const Opening& opening) {
+  const Stub& stub = spec.stubs[index];
   const std::vector<Type>& types = stub.unit->types;
   const Type &function = types[stub.type], &result = types[function.element];
   Words names, parameters;
@@ -83,8 +84,9 @@ std::string Callback(const Stub& stub, size_t index, const std::string& name) {
         "  static {};\n  const void *hg_given = hg_stub_result({});\n  return hg_given ? *({})hg_given : hg_zero;\n",
         Declare(result.spelling, "hg_zero"), index, Declare(result.spelling, "*"));
   }
-  return fmt::format("\nstatic {} {{\n{}}}\n",
-                     Declare(result.spelling, fmt::format("{}({})", name, fmt::join(parameters, ", "))), body);
+  return fmt::format("\nstatic {} {{\n{}{}}}\n",
+                     Declare(result.spelling, fmt::format("{}({})", name, fmt::join(parameters, ", "))),
+                     opening ? opening(spec, index) : "", body);
 }
 
 std::string OperationDefinition(const Spec& spec, const Stub& stub, const std::string& name) {
@@ -155,13 +157,13 @@ std::string Caller(const Spec& spec) {
 }
 
 // Targets of one unit have many stubs in common. `defined` has the name of each that is written, by its text.
-std::string Target(const Spec& spec, std::map<std::string, std::string>& defined) {
+std::string Target(const Spec& spec, std::map<std::string, std::string>& defined, const Opening& opening) {
   const std::string set_up = SetUp(spec);
   std::string stubs, definitions;
   for (size_t index = 0; index < spec.stubs.size(); ++index) {
     const Stub& stub = spec.stubs[index];
     const auto text = [&](const std::string& name) {
-      return stub.operation ? OperationDefinition(spec, stub, name) : Callback(stub, index, name);
+      return stub.operation ? OperationDefinition(spec, stub, name) : Callback(spec, index, name, opening);
     };
     const auto [known, added] = defined.try_emplace(text(""), fmt::format("hg_stub_{}", defined.size()));
     if (added) definitions += text(known->second);
@@ -193,8 +195,8 @@ std::string StringLiteral(std::string_view bytes) {
   return text + '"';
 }
 
-std::string StubDefinition(const Spec& spec, size_t index, const std::string& name) {
-  return Callback(spec.stubs[index], index, name);
+std::string StubDefinition(const Spec& spec, size_t index, const std::string& name, const Opening& opening) {
+  return Callback(spec, index, name, opening);
 }
 
 std::string ContainerExpression(const Model& model, const Shape& container, const std::string& data,
@@ -244,7 +246,7 @@ std::string CallExpression(const Spec& spec, const Words& arguments) {
   return Call(spec, *spec.unit, spec.signature(), callee, arguments);
 }
 
-std::string Glue(const Program& /*program*/, const Unit& unit, std::span<const Spec> specs) {
+std::string Glue(const Program& /*program*/, const Unit& unit, std::span<const Spec> specs, const Opening& opening) {
   std::string text;
   std::map<std::string, std::string> stubs;
   for (const Spec& spec : specs) {
@@ -252,7 +254,7 @@ std::string Glue(const Program& /*program*/, const Unit& unit, std::span<const S
     // A macro of the target's name would stand in for the function.
     if (spec.unit == &unit && spec.name == spec.id && spec.name != "main") text += "\n#undef " + spec.name + '\n';
     if (spec.annotated_unit == &unit) text += SpecRunner(spec);
-    if (spec.unit == &unit) text += Target(spec, stubs);
+    if (spec.unit == &unit) text += Target(spec, stubs, opening);
   }
   return text;
 }

@@ -3,7 +3,13 @@
 #include <fpu_control.h>
 #include <xmmintrin.h>
 
+#include <cerrno>
+
+#include "harnessgen/runtime/fp/heap.h"
 #include "harnessgen/runtime/fp/outputs.h"
+#include "harnessgen/runtime/fp/printed.h"
+#include "harnessgen/runtime/fp/reported.h"
+#include "harnessgen/runtime/fp/statics.h"
 
 namespace harnessgen::fp {
 namespace {
@@ -25,8 +31,7 @@ void ResetModes() { SetModes(_MM_MASK_MASK, _FPU_DEFAULT); }
 Build::Build(runtime::Harness& harness, const hg_fp_pair& pair, int index)
     : harness_(harness),
       code_(pair.builds[index]),
-      prints_(pair.prints),
-      draws_(pair.draws),
+      pair_(pair),
       layout_(ReadModel(code_.layout, "")),
       codec_(layout_) {}
 
@@ -46,24 +51,34 @@ void Build::RunPlain(ByteView input, int64_t nanoseconds, Trace& trace, Result& 
 void Build::Run(const hg_target& target, ByteView input, int64_t nanoseconds, Trace& trace, Result& result,
                 std::string* names) {
   auto call = [&] {
-    if (draws_) {
+    if (pair_.draws) {
       srandom(1);
       srand48(1);
     }
+    ForgetBlocks();
+    ForgetReported();
+    ForgetReadStatics();
     harness_.SetUp(input);
-    ForgetWatched();
-    if (prints_) TakePrinted();
     SetModes(code_.mxcsr, code_.x87_control);
     const uint8_t* results = harness_.Call();
+    const int error = errno;
     ResetModes();
-    ReadOutputs(codec_, input, results, result, names);
+    ReadOutputs(target, codec_, input, results, result, names);
+    if (pair_.uses_errno) {
+      result.errno_at = result.size;
+      result.AddExact(error);
+      if (names) *names += "errno\n";
+    }
     harness_.TearDown();
   };
   result.size = 0;
-  result.partial = false;
+  result.partial = pair_.hides;
+  result.threw = false;
+  result.errno_at = Result::kCapacity;
   trace.Clear(harness_.model());
   harness_.Use(target, codec_);
   Trace* const outer = std::exchange(execution.trace, &trace);
+  if (pair_.prints) BeginCapture();
   result.ending = Attempt(nanoseconds, call);
   execution.trace = outer;
   ResetModes();
@@ -72,8 +87,11 @@ void Build::Run(const hg_target& target, ByteView input, int64_t nanoseconds, Tr
     result.AddExact(trace.status);
     if (names) *names = "the exit status\n";
   }
-  printed_ = prints_ ? TakePrinted() : "";
-  if (prints_ && (result.ending == Ending::kReturned || result.ending == Ending::kExited)) result.AddText(printed_);
+  const Printed printed = pair_.prints ? EndCapture() : Printed();
+  printed_ = printed.text;
+  result.partial |= printed.cut;
+  if (pair_.prints && (result.ending == Ending::kReturned || result.ending == Ending::kExited))
+    result.AddText(printed_);
 }
 
 }  // namespace harnessgen::fp

@@ -30,7 +30,7 @@ class Build {
   // The call's events go to `trace`.
   void RunProbed(ByteView input, int64_t step_limit, const Guidance& guidance, Trace& trace, Probed& probed);
   void RunPlain(ByteView input, int64_t nanoseconds, Trace& trace, Result& result, std::string* names = nullptr);
-  // What the last call wrote to standard output, until either build runs again.
+  // What the last call printed, until either build runs again.
   std::string_view printed() const { return printed_; }
 
  private:
@@ -39,7 +39,7 @@ class Build {
 
   runtime::Harness& harness_;
   const hg_fp_build& code_;
-  const bool prints_, draws_;
+  const hg_fp_pair& pair_;
   Model layout_;
   Codec codec_;
   std::string_view printed_;

@@ -105,7 +105,7 @@ void harnessgen::runtime::RunCheck(Harness& harness, ByteView input) {
     return;
   }
 
-  const Ending ending = oracle.Judge(input, step_limit, trace);
+  const Ending ending = oracle.Judge(input, step_limit, observation != nullptr, trace);
   execution.steps_left = step_limit - std::min(oracle.steps(), step_limit);
   if (observation) Publish(oracle, *observation);
   if (ending != Ending::kReturned)

@@ -1,5 +1,6 @@
 #include "harnessgen/runtime/fp/decisions.h"
 
+#include <array>
 #include <cmath>
 
 #include "harnessgen/runtime/fp/harnessgen_fp.h"
@@ -12,6 +13,7 @@ using runtime::execution;
 using enum Decision::Kind;
 
 Decisions* current;
+thread_local std::array<long double, 256> held;
 
 Decision Probe(const Decision& decision) {
   if (!runtime::recording || !current) return decision;
@@ -104,6 +106,17 @@ int hg_fp_classified(unsigned site, int outcome) {
 
 long double hg_fp_rounded(unsigned site, int direction, long double value) {
   return Probe(Rounding(site, direction, value)).left;
+}
+
+long double hg_fp_held(unsigned slot, long double operand) { return held[slot % held.size()] = operand; }
+
+long double hg_fp_reduced(unsigned site, int direction, unsigned slot, long double rest) {
+  const long double dividend = held[slot % held.size()], divisor = held[(slot + 1) % held.size()];
+  Decision own = Rounding(site, direction, dividend / divisor);
+  if (own.outcome == INT64_MIN || !std::isfinite(divisor)) return rest;
+  own.outcome = std::llround((dividend - rest) / divisor);  // The division above rounds, and the library's does not.
+  const int64_t quotient = Probe(own).outcome;
+  return quotient == own.outcome ? rest : rest + (static_cast<long double>(own.outcome) - quotient) * divisor;
 }
 
 void hg_fp_calls(unsigned site) { Probe({0, 0, 0, site, kCall}); }

@@ -31,6 +31,8 @@ struct Encounter {
   enum class Verdict : uint8_t {
     kAgrees,
     kHarmless,  // It flips, and the results differ by no more than rounding makes them.
+    kUnjudged,  // It would be harmless, but the call has effects that could not be compared.
+    kEclipsed,  // It changes the result, but another flip on the same input does worse.
     kMatters,
   };
 
@@ -55,6 +57,7 @@ struct Observation {
   Encounter slots[kMaxEncounters];
   Slot<1 << 16> names;   // Of the values of the result, one to a line.
   Slot<256> printed[2];  // The start of each build's output.
+  Slot<256> thrown[2];
 
   std::span<const Encounter> encounters() const { return {slots, count}; }
 

@@ -3,6 +3,9 @@
 #include <cstdlib>
 #include <numeric>
 
+#include "harnessgen/runtime/fp/reported.h"
+#include "harnessgen/runtime/fp/statics.h"
+
 namespace harnessgen::fp {
 namespace {
 
@@ -28,7 +31,7 @@ Oracle::Oracle(runtime::Harness& harness, const hg_fp_pair& pair)
       scratch_(*static_cast<Trace*>(std::calloc(1, sizeof(Trace)))),
       positions_(harness.model().sites.size()) {}
 
-Ending Oracle::Judge(ByteView input, int64_t step_limit, Trace& trace) {
+Ending Oracle::Judge(ByteView input, int64_t step_limit, bool thorough, Trace& trace) {
   input_ = input;
   step_limit_ = step_limit;
   difference_ = {};
@@ -41,15 +44,26 @@ Ending Oracle::Judge(ByteView input, int64_t step_limit, Trace& trace) {
   const auto& mismatch = probed_[1].decisions.mismatch();
   if (mismatch && difference_.consequence == Consequence::kNone &&
       Compare(probed_[0].result, probed_[1].result).consequence <= Compare(plain_[0], plain_[1]).consequence) {
-    EncounterAt(mismatch->leaders.site) = {{mismatch->leaders, mismatch->own}, kHarmless};
+    const bool unread = plain_[0].partial || plain_[1].partial || (thorough && ChangesUnreadStatics());
+    EncounterAt(mismatch->leaders.site) = {{mismatch->leaders, mismatch->own}, unread ? kUnjudged : kHarmless};
   }
   return Ending::kReturned;
+}
+
+bool Oracle::ChangesUnreadStatics() {
+  const auto hash = [&](bool follows) {
+    builds_[1].RunProbed(input_, step_limit_, {.leader = &probed_[0].decisions, .follows_all = follows}, scratch_,
+                         trial_);
+    return HashUnreadStatics();
+  };
+  return hash(false) != hash(true);
 }
 
 void Oracle::Observe(int build, ByteView input, int64_t nanoseconds, Observation& observation) {
   std::string names;
   builds_[build].RunPlain(input, nanoseconds, scratch_, observation.results[build], &names);
   observation.printed[build].Set(builds_[build].printed());
+  observation.thrown[build].Set(TheReported().exception);
   if (Ended(observation.results[build])) observation.names.Set(names);
 }
 
@@ -158,10 +172,13 @@ bool Oracle::BlameMismatches(int follower, const Noise* noise) {
   while (followed.size() < kMostFollowed) {
     builds_[follower].RunProbed(input_, step_limit_, {.leader = &leader.decisions, .followed = followed}, scratch_,
                                 trial_);
-    if (suspect && Compare(previous_, trial_.result, noise).consequence >= least) {
+    const Consequence change = suspect ? Compare(previous_, trial_.result, noise).consequence : Consequence::kNone;
+    if (suspect && change >= least) {
       if (follower == 0) std::swap(suspect->own, suspect->leaders);
-      EncounterAt(suspect->leaders.site) = {{suspect->leaders, suspect->own}, kMatters};
-      found = true;
+      // Each is blamed only for what it does itself, and not for a hang, say, that another has caused.
+      const bool matters = change >= difference_.consequence;
+      EncounterAt(suspect->leaders.site) = {{suspect->leaders, suspect->own}, matters ? kMatters : kEclipsed};
+      found |= matters;
     }
     suspect = trial_.decisions.mismatch();
     if (!suspect) break;
@@ -197,13 +214,16 @@ bool Oracle::BlameHiddenFlip(int build) {
   return false;
 }
 
-// Reals can differ widely with no decision at all. Other results cannot, unless behaviour is undefined.
+// Reals can differ widely with no decision at all, and so can the errno that libm sets for them. Other results cannot,
+// unless behaviour is undefined.
 void Oracle::BlameUnprobedCode() {
   const std::span<const Decision> decisions = probed_[0].decisions.all();
   const auto call = std::find_if(decisions.rbegin(), decisions.rend(),
                                  [](const Decision& decision) { return decision.kind == Decision::Kind::kCall; });
   if (difference_.consequence == Consequence::kJump || difference_.consequence == Consequence::kNotFinite ||
-      overflowed()) {
+      overflowed() ||
+      (difference_.consequence == Consequence::kDiscrete && difference_.index == plain_[0].errno_at &&
+       plain_[0].ending == plain_[1].ending && plain_[0].threw == plain_[1].threw)) {
     difference_ = {};
     return;
   }

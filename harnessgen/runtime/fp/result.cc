@@ -26,7 +26,17 @@ Difference CompareValues(const Value& first, const Value& second, const double* 
   if (Same(first.number, second.number)) return {};
   if (!std::isfinite(gap)) return {Consequence::kNotFinite, 0, 1};
   const double allowed = kMargin * (noise ? *noise : HalfTheDigits(epsilon, magnitude));
-  return gap > allowed + kLastPlaces * epsilon * magnitude ? Difference{Consequence::kJump, 0, size} : Difference{};
+  const double last_digit = std::min(1.5 * std::min(first.unit, second.unit), kMargin * std::sqrt(epsilon) * magnitude);
+  return gap > allowed + last_digit + kLastPlaces * epsilon * magnitude ? Difference{Consequence::kJump, 0, size}
+                                                                        : Difference{};
+}
+
+double UnitOf(std::string_view number) {
+  const size_t mark = std::min(number.find_first_of("eE"), number.size()), point = number.find('.');
+  int exponent = 0;
+  if (mark + 1 < number.size())
+    std::from_chars(number.data() + mark + 1 + (number[mark + 1] == '+'), number.data() + number.size(), exponent);
+  return std::pow(10.0, exponent - (point < mark ? static_cast<double>(mark - point - 1) : 0));
 }
 
 }  // namespace
@@ -51,7 +61,7 @@ size_t Result::AddText(std::string_view text) {
     }
     // Nothing says which format a printed real had.
     const bool whole = std::all_of(at + (*at == '-'), past, [](char c) { return c >= '0' && c <= '9'; });
-    Add({number, std::bit_cast<uint64_t>(number + 0.0), whole ? 0 : FLT_EPSILON});
+    Add({number, std::bit_cast<uint64_t>(number + 0.0), whole ? 0 : FLT_EPSILON, UnitOf({at, past})});
     at = past;
   }
   Add({static_cast<double>(words % 1'000'000), words});
@@ -61,7 +71,9 @@ size_t Result::AddText(std::string_view text) {
 void Result::Assign(const Result& other) {
   ending = other.ending;
   partial = other.partial;
+  threw = other.threw;
   size = other.size;
+  errno_at = other.errno_at;
   std::ranges::copy(other.values(), slots);
 }
 
@@ -83,6 +95,7 @@ Difference Compare(const Result& first, const Result& second, const Noise* noise
     const bool crashed = !either(Ending::kReturned) || !either(Ending::kExited);
     return {either(Ending::kSlow) ? Consequence::kHang : crashed ? Consequence::kCrash : Consequence::kDiscrete, 0, 1};
   }
+  if (first.threw != second.threw) return {Consequence::kDiscrete, 0, 1};
   Difference worst;
   const size_t count = std::min(first.values().size(), second.values().size());
   for (uint32_t i = 0; i < count; ++i) {
@@ -99,9 +112,20 @@ Difference Compare(const Result& first, const Result& second, const Noise* noise
   return worst;
 }
 
+double Gap(const Result& first, const Result& second) {
+  if (Compare(first, second).consequence > Consequence::kJump) return INFINITY;
+  double largest = 0;
+  for (size_t i = 0; i < first.values().size(); ++i) {
+    const double one = first.slots[i].number, other = second.slots[i].number;
+    if (!Same(one, other)) largest = std::max(largest, std::abs(one - other));
+  }
+  return largest;
+}
+
 bool Identical(const Result& first, const Result& second) {
   const auto same = [](const Value& a, const Value& b) { return a.exact == b.exact && Same(a.number, b.number); };
-  return first.ending == second.ending && std::ranges::equal(first.values(), second.values(), same);
+  return first.ending == second.ending && first.threw == second.threw &&
+         std::ranges::equal(first.values(), second.values(), same);
 }
 
 }  // namespace harnessgen::fp

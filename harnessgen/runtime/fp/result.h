@@ -15,6 +15,7 @@ struct Value {
   double number = 0;
   uint64_t exact = 0;  // Of a value that is no real.
   double epsilon = 0;  // The relative spacing of its format. Zero if it is no real.
+  double unit = 0;     // Of a printed number: the worth of its last digit.
 };
 
 struct Result {
@@ -22,7 +23,9 @@ struct Result {
 
   Ending ending = Ending::kReturned;
   bool partial = false;  // The call left more behind than could be read.
+  bool threw = false;    // Its first values are then the exception's.
   uint32_t size = 0;
+  uint32_t errno_at = kCapacity;  // Which value is errno, if any.
   Value slots[kCapacity];
 
   std::span<const Value> values() const { return {slots, std::min(size, kCapacity)}; }
@@ -51,6 +54,9 @@ void MeasureNoise(const Result& first, const Result& second, Noise& noise);
 
 // Reals differ if they are well further apart than their noise. Without any, half of their digits have to differ.
 Difference Compare(const Result& first, const Result& second, const Noise* noise = nullptr);
+
+// The largest gap between two reals. Infinite if anything else differs.
+double Gap(const Result& first, const Result& second);
 
 bool Identical(const Result& first, const Result& second);
 

@@ -58,6 +58,30 @@ TEST_F(Fp, ReplayPassesOnceTheSourceIsFixed) {
   EXPECT_EQ(Shell(replay).status, 0);
 }
 
+TEST_F(Fp, ReplayThatComparesNothingDoesNotPass) {
+  ASSERT_EQ(Check("product.c --pair precision").status, 1);
+  Write("product.c",
+        "int above(double a, double b, double c) {\n  *(volatile int*)0 = 1;\n  return a * b + c > 3;\n}\n");
+  const Exit exit = Shell(ReadReport().findings.at(0).replay);
+  EXPECT_EQ(exit.status, 2);
+  EXPECT_THAT(exit.err, HasSubstr("both crash"));
+}
+
+TEST_F(Fp, AFlipWhoseEffectCannotBeReadIsNotCalledHarmless) {
+  Write("unseen.c", R"(#include <stdlib.h>
+#include <unistd.h>
+void counts(double a, double b) { static volatile int count; if (a * b > 3) ++count; }
+void acts(double a, double b) { if (a * b > 3) unlink("stale"); }
+void* hides(double a, double b) { int* p = malloc(sizeof *p); *p = a * b > 3; return p; }
+struct big { int cells[2000]; } fills(double a, double b) { return (struct big){{a * b > 3}}; }
+)");
+  const Exit exit = Check("unseen.c --pair precision");
+  EXPECT_EQ(exit.status, 2);
+  EXPECT_THAT(exit.out, testing::Not(HasSubstr("no more than rounding")));
+  for (const TargetResult& target : ReadReport().targets)
+    EXPECT_THAT(target.problem, HasSubstr("not all")) << target.name;
+}
+
 TEST_F(Fp, GivesTheSameInputForAnOddFileAndTheSameSeed) {
   ASSERT_EQ(Check("product.c --pair precision -o clean").status, 1);
   Write("é \"x/a b.c", "\xEF\xBB\xBFint above(double a, double b, double c) {\r\n\treturn a * b + c > 3;\r\n}\r\n");
@@ -111,6 +135,28 @@ TEST_F(Fp, TellsTrueFlipsOfProgramsFromTheRoundingOfTheirInput) {
 TEST_F(Fp, ComparesWhatProgramsPrint) {
   BuildExample("hello.c", "-DTYPE=float", "-DTYPE=double");
   EXPECT_THAT(Shell("harnessgen fp first second --start 0.5,1.0 --budget 10x").out, HasSubstr("prints \"hello\""));
+}
+
+TEST_F(Fp, TellsASmallJumpOfProgramsFromLostDigits) {
+  Write("step.c", R"(#include <stdio.h>
+#include <stdlib.h>
+int main(int count, char** words) {
+  if (count != 4) return puts("usage: step A B C"), 0;
+  const TYPE gap = (TYPE)atof(words[1]) * (TYPE)atof(words[2]) - (TYPE)atof(words[3]);
+  printf("%g\n", gap + (gap < 0 ? 0 : STEP));
+}
+)");
+  const auto compare = [&](const std::string& step, const std::string& options) {
+    return Shell(fmt::format("gcc step.c -DTYPE=float -DSTEP={0} -o first && gcc step.c -DTYPE=double -DSTEP={0} -o "
+                             "second && harnessgen fp first second --budget 100x {1}",
+                             step, options))
+        .status;
+  };
+  EXPECT_EQ(compare("0.002", "--start 0.1,0.3,0.03"), 1);
+  EXPECT_EQ(compare("0", "--start 0.1,0.3,0.03"), 0);
+  EXPECT_EQ(compare("0.002", "--start 0.1,0.3,0.04 --range 1=0.09:0.11 --range 2=0.29:0.31 --range 3=0.04:1"), 0);
+  EXPECT_EQ(compare("0.002", "--start 0.1,0.3,0.03 --range 1:2"), 2);
+  EXPECT_EQ(compare("0.002", "--start 0.1,0.3"), 2);
 }
 
 TEST_F(Fp, SaysThatProgramsAgree) {

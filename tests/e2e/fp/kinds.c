@@ -39,3 +39,15 @@ int alarms(double a, double b, double c, double d) {
   const int first = above(a * b, 7);
   return first + 2 * (c + d < -3);  // EXPECT: fp/branch
 }
+
+double heading(double rate, double time) {
+  return fmod(rate * time, 360);  // EXPECT: fp/branch
+}
+
+double offset(double a, double b, int period) {
+  return remainder(a * b, period);  // EXPECT: fp/branch
+}
+
+double bearing(double a, double b) {
+  return atan2(a * b - 1, -1);  // EXPECT: fp/branch
+}
