@@ -16,6 +16,10 @@ using Is = Type::Kind;
 
 constexpr uint64_t kLargest = 4096;
 
+bool IsReadableClass(const Type& type) {
+  return type.kind == Is::kClass && !type.fields.empty() && type.size <= kLargest;
+}
+
 // Shapes for reading values of one unit's types. What cannot be read is of Kind::kZero, and has a size.
 class OutputShapes {
  public:
@@ -47,7 +51,7 @@ class OutputShapes {
       shape.kind = Kind::kArray;
       shape.element = Of(type.element);
       shape.min_count = shape.max_count = type.count;
-    } else if (type.kind == Is::kStruct) {
+    } else if (type.kind == Is::kStruct || IsReadableClass(type)) {
       shape.kind = Kind::kStruct;
       for (const Type::Field& field : type.fields) {
         shape.members.push_back({field.name, Of(field.type), static_cast<uint32_t>(field.bit_offset / 8),
@@ -95,13 +99,15 @@ void WidenResults(const Program& program, Spec& spec) {
   std::vector<Shape>& shapes = spec.model.shapes;
   const Shape returned = shapes[shapes[spec.model.results].members[0].shape];
   shapes.resize(spec.model.results + 1);
-  OutputShapes own(*spec.unit, shapes), signatures(program.units[spec.signature().unit], shapes);
+  const Unit& home = program.units[spec.signature().unit];
+  OutputShapes own(*spec.unit, shapes), signatures(home, shapes);
   Shape results{.kind = Kind::kStruct};
   const auto add = [&](const std::string& name, uint32_t shape) {
     results.members.push_back({name, shape, NextOffset(results.size, shapes[shape].size, 16)});
   };
-  if (returned.size == 0) shapes.push_back(returned);
-  add("result", returned.size == 0 ? shapes.size() - 1 : signatures.Of(spec.signature().result));
+  const bool kept = returned.size > 0 || IsReadableClass(home.types[spec.signature().result]);
+  if (!kept) shapes.push_back(returned);
+  add("result", kept ? signatures.Of(spec.signature().result) : shapes.size() - 1);
   Usages usages(spec.reach);
   spec.written.clear();
   for (const Global& global : spec.unit->globals) {

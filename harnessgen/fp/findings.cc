@@ -21,6 +21,7 @@ Json ToJson(const Flip& flip) {
                {"right_build", flip.right ? Json(*flip.right + 1) : Json()},
                {"remedy", flip.remedy},
                {"after_overflow", flip.overflowed},
+               {"only_counters", flip.only_effort},
                {"callers", flip.callers},
                {"found_at", flip.executions}};
   for (const int build : {0, 1}) {
@@ -40,7 +41,7 @@ Finding Describe(const Flip& flip, const Sites& sites) {
   const Place& place = source.place.line ? source.place : subject.spec.signature().place;
   const std::string what = !unseen             ? '`' + source.text + '`'
                            : source.place.line ? "a decision inside `" + source.text + '`'
-                                               : "a decision in code that has no probes";
+                                               : "a decision that no probe sees";
   Finding finding{.rule = "fp/branch",
                   .target = subject.spec.name,
                   .file = place.file,
@@ -59,6 +60,7 @@ Finding Describe(const Flip& flip, const Sites& sites) {
   finding.details.insert(finding.details.end(),
                          {{"unstable", ShowWidth(flip.width)}, {"right", flip.verdict}, {"remedy", flip.remedy}});
   if (!flip.callers.empty()) finding.details.emplace_back("through", fmt::format("{}", fmt::join(flip.callers, ", ")));
+  if (flip.only_effort) finding.details.emplace_back("caution", "only counters of work differ on this input");
   if (flip.overflowed)
     finding.details.emplace_back("caution", "found only after a signed integer overflow; see if the input is valid");
   std::erase_if(finding.details, [](const auto& detail) { return detail.second.empty(); });
@@ -74,8 +76,25 @@ std::vector<Finding> SaveFindings(std::vector<Flip*> flips, const Sites& sites, 
     return std::pair(first->condition, first->subject) < std::pair(second->condition, second->subject);
   });
   const auto key = [](const Flip* flip) { return std::pair(flip->subject->target, flip->condition); };
+  // A helper's condition that does the same to many targets is one finding.
+  std::set<std::pair<std::string, uint32_t>> seen, merged;
+  std::set<const Flip*> leaders;
+  for (Flip* flip : flips) {
+    if (!seen.insert(key(flip)).second || flip->condition == sites.result_site()) continue;
+    leaders.insert(flip);
+    Flip* first = *std::ranges::find_if(flips, [&](const Flip* x) {
+      return x->condition == flip->condition && AsGrave(*x, *flip) && leaders.contains(x);
+    });
+    if (first == flip) continue;
+    leaders.erase(flip);
+    merged.insert(key(flip));
+    for (const std::string& name : Words{flip->subject->spec.name} + flip->callers) {
+      if (name != first->subject->spec.name && !std::ranges::count(first->callers, name))
+        first->callers.push_back(name);
+    }
+  }
+  seen = merged;
   std::vector<Finding> findings;
-  std::set<std::pair<std::string, uint32_t>> seen;
   for (const Flip* flip : flips) {
     if (!seen.insert(key(flip)).second) continue;
     const Subject& subject = *flip->subject;

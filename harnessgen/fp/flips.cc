@@ -1,6 +1,11 @@
 #include "harnessgen/fp/flips.h"
 
+#include <re2/re2.h>
+
+#include <sstream>
+
 #include "harnessgen/fp/plot.h"
+#include "harnessgen/fp/wording.h"
 #include "harnessgen/spec/values.h"
 #include "mutators/ulp_search.h"
 
@@ -17,6 +22,31 @@ void Note(Flip& flip, const Encounter& encounter, const Observation& observation
 
 bool Calls(const Flip& caller, const Flip& callee) {
   return std::ranges::count(caller.subject->spec.reach, callee.subject->spec.signature().key, &Function::key) > 0;
+}
+
+auto Gravity(const Flip& flip) {
+  const bool jump = flip.difference.consequence == Consequence::kJump;
+  return std::tuple(!flip.overflowed, !flip.only_effort, flip.difference.consequence,
+                    jump ? std::floor(std::log10(flip.difference.size)) : 0);
+}
+
+// An iterative method may take another step to the same answer. If more than its counters differ, that is the news.
+void LookPastCounters(Flip& flip) {
+  static const RE2 kCounter("(?i)iter(s|ations?)?$|evals?$|evaluations$|calls$");
+  if (flip.difference.consequence != Consequence::kDiscrete ||
+      !RE2::PartialMatch(NameOf(flip.seen[0], flip.difference.index), kCounter)) {
+    return;
+  }
+  const auto rest = std::make_unique<Result>(*flip.seen[1].result);
+  std::istringstream names(flip.seen[0].names);
+  std::string name;
+  for (size_t i = 0; i < rest->values().size() && std::getline(names, name); ++i) {
+    if (rest->slots[i].epsilon == 0 && RE2::PartialMatch(name, kCounter))
+      rest->slots[i] = flip.seen[0].result->slots[i];
+  }
+  const Difference difference = Compare(*flip.seen[0].result, *rest);
+  flip.only_effort = difference.consequence == Consequence::kNone;
+  if (!flip.only_effort) flip.difference = difference;
 }
 
 class Examiner {
@@ -153,11 +183,14 @@ class Examiner {
     // A decision on reals is narrow. Something else is at work if the results differ all around.
     constexpr uint64_t kWide = 1 << 16;
     const bool has_reals = Neighbour(codec_, codec_.Parse(flip.input), kWide, random_) != flip.input;
-    if (flip.condition == sites_.result_site() && (flip.width.ulps >= kWide || !has_reals)) {
+    const auto apart = [](const Decision& x) { return x.kind != Decision::Kind::kClass && Closeness(x) > 0; };
+    const bool guessed = flip.encounter.inferred && std::ranges::all_of(flip.encounter.decisions, apart);
+    if ((flip.condition == sites_.result_site() || guessed) && (flip.width.ulps >= kWide || !has_reals)) {
       Doubt(flip.input,
             "gives different results with no decision on a real to explain it, as after undefined behaviour");
       return false;
     }
+    LookPastCounters(flip);
     return true;
   }
 
@@ -191,13 +224,10 @@ Seen Soloist::Run(ByteView input, bool patient) {
 }
 
 bool Outranks(const Flip& first, const Flip& second) {
-  const auto rank = [](const Flip& flip) {
-    const bool jump = flip.difference.consequence == Consequence::kJump;
-    return std::tuple(!flip.overflowed, flip.difference.consequence,
-                      jump ? std::floor(std::log10(flip.difference.size)) : 0, flip.width);
-  };
-  return rank(first) > rank(second);
+  return std::pair(Gravity(first), first.width) > std::pair(Gravity(second), second.width);
 }
+
+bool AsGrave(const Flip& first, const Flip& second) { return Gravity(first) == Gravity(second); }
 
 void Examine(const Workshop& workshop, const fs::path& binary, const Sites& sites, Examined& examined, bool refines) {
   Examiner(workshop, binary, sites, examined).Run(refines);
@@ -216,7 +246,9 @@ std::vector<Flip*> DistinctFlips(std::vector<Examined>& results) {
   // A callee reaches fewer functions than its caller, and so comes first.
   std::ranges::sort(flips, {},
                     [](const Flip* x) { return std::tuple(x->subject->spec.reach.size(), x->subject, x->condition); });
-  const auto gravity = [](const Flip* flip) { return std::pair(!flip->overflowed, flip->difference.consequence); };
+  const auto gravity = [](const Flip* flip) {
+    return std::tuple(!flip->overflowed, !flip->only_effort, flip->difference.consequence);
+  };
   for (Flip* flip : flips) {
     const auto callee = std::ranges::find_if(distinct, [&](const Flip* other) {
       return other->condition == flip->condition && other->subject->pair == flip->subject->pair &&

@@ -39,12 +39,13 @@ struct Flip {
   uint64_t executions = 0;    // When the search first had one.
   Encounter encounter;
   Difference difference;
-  bool overflowed = false;  // A signed integer overflows on the way.
+  bool overflowed = false;   // A signed integer overflows on the way.
+  bool only_effort = false;  // Nothing differs but counters of the work that was done.
   Width width;
   std::array<Seen, 2> seen;
   Json plot;
 
-  Words callers;  // Other targets that flip it by calling this one.
+  Words callers;  // Other targets that flip it, to no graver effect.
 
   // Set by Explain.
   std::optional<int> right;  // The build that agrees with one in long double.
@@ -53,8 +54,10 @@ struct Flip {
 };
 
 // The more serious comes first: by consequence, then by the order of magnitude of a jump, then by width. Those
-// after an overflow come last.
+// that change only counters come after these, and those after an overflow last.
 bool Outranks(const Flip& first, const Flip& second);
+// The same but for the width.
+bool AsGrave(const Flip& first, const Flip& second);
 
 // All that became of one subject.
 struct Examined {

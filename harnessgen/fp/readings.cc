@@ -4,6 +4,7 @@
 
 #include "harnessgen/fp/effects.h"
 #include "harnessgen/frontend/frontend.h"
+#include "harnessgen/toolchain/error.h"
 
 namespace harnessgen::fp {
 namespace {
@@ -19,13 +20,36 @@ bool TestsMachine(const Program& program) {
 }
 
 // A rewritten source has no headers of its own and other names for its instances, so the original's targets are named.
+// Each name is made a pattern, for which it is no error that an overload cannot be called.
 Words NamesOf(const std::vector<Spec>& specs) {
   Words names;
   for (const Spec& spec : specs) {
     const size_t special = spec.name.find_first_of("<[*?");
-    if (spec.problem.empty()) names.push_back(spec.name.substr(0, special) + (special == std::string::npos ? "" : "*"));
+    if (!spec.problem.empty()) continue;
+    names.push_back(fmt::format("[{}]{}{}", spec.name[0], spec.name.substr(1, special - 1),
+                                special == std::string::npos ? "" : "*"));
   }
   return names;
+}
+
+// An object that is made field by field can be read afterwards, so its library makes it only if it has to.
+std::vector<Spec> LowerTargets(const Program& program, const Words& names, Policy policy) {
+  std::vector<Spec> specs;
+  try {
+    specs = Lower(program, names, policy);
+  } catch (const Error&) {
+    policy.handles = true;
+    specs = Lower(program, names, policy);
+  }
+  if (!policy.handles && !std::ranges::all_of(specs, &std::string::empty, &Spec::problem)) {
+    policy.handles = true;
+    std::vector<Spec> with_handles = Lower(program, names, policy);
+    for (size_t i = 0; i < specs.size(); ++i) {
+      if (!specs[i].problem.empty()) specs[i] = std::move(with_handles[i]);
+    }
+  }
+  for (Spec& spec : specs) WidenResults(program, spec);
+  return specs;
 }
 
 // A unit with no function of its own holds data, and one with a constructor runs without being called.
@@ -111,12 +135,9 @@ Reading Readings::Read(const Build& build, const Reading* original, unsigned job
   reading.program = frontend::Analyze(sources, {.hazards = false, .decisions = true}, jobs);
   const Words names = original ? NamesOf(original->specs) : request_.options.functions;
   Policy policy{.nulls = false, .magnitudes = request_.ranges().magnitudes};
-  reading.specs = Lower(reading.program, names, policy);
+  reading.specs = LowerTargets(reading.program, names, policy);
   policy.float_values = true;
-  reading.float_specs = Lower(reading.program, names, policy);
-  for (std::vector<Spec>* specs : {&reading.specs, &reading.float_specs}) {
-    for (Spec& spec : *specs) WidenResults(reading.program, spec);
-  }
+  reading.float_specs = LowerTargets(reading.program, names, policy);
   return reading;
 }
 

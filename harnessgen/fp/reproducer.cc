@@ -157,6 +157,7 @@ fs::path WriteReproducer(const Flip& flip, const Inputs& inputs, const fs::path&
           !std::ranges::count(spec.reach, &unit - units.data(), &Function::unit))
         continue;
       Words flags = side.build.FlagsFor(unit.source) + Words{"-w", "-ffunction-sections", "-fdata-sections"};
+      if (unit.source.is_cxx) flags.emplace_back("-fno-access-control");
       if (side.reading->program.units[&unit - units.data()].includes_annotations)
         flags = flags + Words{"-isystem", Resource("include")};
       if (&unit != spec.unit)

@@ -125,6 +125,7 @@ class Chooser {
     }
     subject.spec = *subject.sides[0].spec;
     subject.spec.name = original.name;
+    subject.spec.named = original.named;
     subject.spec.id = original.id;
     if (!pair.name.empty()) subject.spec.id += '_' + pair.name.substr(0, pair.name.find('-'));
     subject.spec.model = subject.sides[0].layout;

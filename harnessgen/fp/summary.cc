@@ -55,7 +55,7 @@ void PrintObstacles(const std::vector<Examined>& results) {
 
 const char* StateOf(const Encounter* encounter) {
   if (!encounter) return "not reached";
-  if (encounter->verdict == kUnjudged) return "unjudged flip";
+  if (encounter->verdict == kUnjudged || encounter->verdict == kMatters) return "unjudged flip";
   if (encounter->verdict == kEclipsed) return "eclipsed flip";
   return encounter->verdict == kAgrees ? "stable" : "harmless flip";
 }

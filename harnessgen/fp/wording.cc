@@ -15,6 +15,13 @@ bool InFloat(const Decision& decision) {
   return static_cast<float>(decision.left) == decision.left && static_cast<float>(decision.right) == decision.right;
 }
 
+// A compiler may rearrange a comparison, so that it is no longer one of the operands that the probe saw.
+bool Explains(const Decision& decision, Relation relation) {
+  const long double left = decision.left, right = decision.right;
+  const std::array truths = {left == right, left != right, (left < right), left <= right, left > right, left >= right};
+  return truths.at(static_cast<size_t>(relation)) == (decision.outcome != 0);
+}
+
 }  // namespace
 
 std::string NameOf(const Seen& seen, uint32_t index) {
@@ -42,7 +49,8 @@ std::string ShowDecision(const Site& site, const Encounter& encounter, int build
   // The operands that the probes saw are not those that the build without them had.
   if (decision.kind == Decision::Kind::kRounding)
     return fmt::format("{} gives {}", encounter.inferred ? "it" : left, decision.outcome);
-  if (decision.kind == Decision::Kind::kClass || encounter.inferred) return fmt::format("it is {}", truth);
+  if (decision.kind == Decision::Kind::kClass || encounter.inferred || !Explains(decision, site.relation))
+    return fmt::format("it is {}", truth);
   return fmt::format("{} {} {} is {}", left, kSigns.at(static_cast<size_t>(site.relation)), right, truth);
 }
 

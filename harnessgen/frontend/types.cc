@@ -112,7 +112,8 @@ void TypeTable::DescribeRecord(const clang::RecordDecl& record, Type& result) {
     const bool plain = !object || ((object->isTriviallyCopyable() || (result.is_std && record.getName() == "pair")) &&
                                    object->hasDefaultConstructor() && object->hasTrivialDestructor());
     result.kind = !plain ? Type::Kind::kClass : record.isUnion() ? Type::Kind::kUnion : Type::Kind::kStruct;
-    if (plain) AddFields(*record.getDefinition(), 0, result);
+    if (plain || (object->isTriviallyCopyable() && !record.isUnion() && !result.is_std))
+      AddFields(*record.getDefinition(), 0, result);
     if (!object) return;
     const clang::CXXDestructorDecl* destructor = object->getDestructor();
     result.deletable = !destructor || (destructor->getAccess() == clang::AS_public && !destructor->isDeleted());

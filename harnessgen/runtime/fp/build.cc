@@ -43,6 +43,14 @@ void Build::RunProbed(ByteView input, int64_t step_limit, const Guidance& guidan
   probed.steps = step_limit - execution.steps_left;
 }
 
+size_t Build::HashUnread(ByteView input, int64_t step_limit, const Guidance& guidance, Trace& trace, Probed& probed) {
+  hashes_ = true;
+  unread_ = 0;
+  RunProbed(input, step_limit, guidance, trace, probed);
+  hashes_ = false;
+  return probed.result.ending == Ending::kExited ? HashUnreadStatics() : unread_;
+}
+
 void Build::RunPlain(ByteView input, int64_t nanoseconds, Trace& trace, Result& result, std::string* names) {
   execution.steps_left = INT64_MAX;
   Run(*code_.plain, input, nanoseconds, trace, result, names);
@@ -69,6 +77,7 @@ void Build::Run(const hg_target& target, ByteView input, int64_t nanoseconds, Tr
       result.AddExact(error);
       if (names) *names += "errno\n";
     }
+    if (hashes_) unread_ = HashUnreadStatics() + HashUnreadBlocks();
     harness_.TearDown();
   };
   result.size = 0;

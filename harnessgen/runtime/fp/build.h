@@ -33,6 +33,9 @@ class Build {
   // What the last call printed, until either build runs again.
   std::string_view printed() const { return printed_; }
 
+  // As RunProbed. Returns a hash of the memory that the call leaves behind and that its result does not have.
+  size_t HashUnread(ByteView input, int64_t step_limit, const Guidance& guidance, Trace& trace, Probed& probed);
+
  private:
   void Run(const hg_target& target, ByteView input, int64_t nanoseconds, Trace& trace, Result& result,
            std::string* names);
@@ -43,6 +46,8 @@ class Build {
   Model layout_;
   Codec codec_;
   std::string_view printed_;
+  bool hashes_ = false;
+  size_t unread_ = 0;
 };
 
 }  // namespace harnessgen::fp

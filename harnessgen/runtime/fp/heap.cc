@@ -1,11 +1,11 @@
 #include "harnessgen/runtime/fp/heap.h"
 
-#include <algorithm>
 #include <array>
 #include <cstdlib>
 #include <cstring>
 #include <new>
 #include <span>
+#include <string_view>
 
 #include "harnessgen/runtime/guard.h"
 
@@ -50,7 +50,16 @@ Block* FindBlock(const void* address) {
   return nullptr;
 }
 
-bool AllBlocksRead() { return !overflowed && std::ranges::all_of(std::span(blocks).first(count), &Block::read); }
+bool LostBlocks() { return overflowed; }
+
+size_t HashUnreadBlocks() {
+  size_t hash = 0;
+  for (const Block& block : std::span(blocks).first(count)) {
+    const std::string_view bytes(reinterpret_cast<const char*>(block.begin), block.size);
+    if (!block.read) hash = hash * 31 + std::hash<std::string_view>()(bytes);
+  }
+  return hash;
+}
 
 }  // namespace harnessgen::fp
 

@@ -16,6 +16,8 @@ struct Block {
 void ForgetBlocks();
 // The block that the address is in or just past, or null.
 Block* FindBlock(const void* address);
-bool AllBlocksRead();
+// There were too many to keep track of.
+bool LostBlocks();
+size_t HashUnreadBlocks();
 
 }  // namespace harnessgen::fp

@@ -4,7 +4,6 @@
 #include <numeric>
 
 #include "harnessgen/runtime/fp/reported.h"
-#include "harnessgen/runtime/fp/statics.h"
 
 namespace harnessgen::fp {
 namespace {
@@ -44,17 +43,16 @@ Ending Oracle::Judge(ByteView input, int64_t step_limit, bool thorough, Trace& t
   const auto& mismatch = probed_[1].decisions.mismatch();
   if (mismatch && difference_.consequence == Consequence::kNone &&
       Compare(probed_[0].result, probed_[1].result).consequence <= Compare(plain_[0], plain_[1]).consequence) {
-    const bool unread = plain_[0].partial || plain_[1].partial || (thorough && ChangesUnreadStatics());
+    const bool unread = plain_[0].partial || plain_[1].partial || (thorough && ChangesUnreadMemory());
     EncounterAt(mismatch->leaders.site) = {{mismatch->leaders, mismatch->own}, unread ? kUnjudged : kHarmless};
   }
   return Ending::kReturned;
 }
 
-bool Oracle::ChangesUnreadStatics() {
+bool Oracle::ChangesUnreadMemory() {
   const auto hash = [&](bool follows) {
-    builds_[1].RunProbed(input_, step_limit_, {.leader = &probed_[0].decisions, .follows_all = follows}, scratch_,
-                         trial_);
-    return HashUnreadStatics();
+    return builds_[1].HashUnread(input_, step_limit_, {.leader = &probed_[0].decisions, .follows_all = follows},
+                                 scratch_, trial_);
   };
   return hash(false) != hash(true);
 }

@@ -15,7 +15,7 @@ class Oracle {
   Oracle(runtime::Harness& harness, const hg_fp_pair& pair);
 
   // The first build's events go to `trace`. Anything but kReturned means that the builds could not be compared.
-  // Only if `thorough` is all static memory searched for the effects of a flip that seems harmless.
+  // Only if `thorough` is all memory searched for the effects of a flip that seems harmless.
   Ending Judge(ByteView input, int64_t step_limit, bool thorough, Trace& trace);
 
   std::span<const Encounter> encounters() const { return encounters_; }
@@ -34,7 +34,7 @@ class Oracle {
   void ListEncounters();
   Encounter& EncounterAt(uint32_t site);
 
-  bool ChangesUnreadStatics();
+  bool ChangesUnreadMemory();
   void FindCulprits();
   // Each of these is true if it found a condition to blame.
   bool BlameMismatches(int follower, const Noise* noise);

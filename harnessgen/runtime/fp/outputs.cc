@@ -127,7 +127,9 @@ class Reader {
     const Shape& element = model_.shapes[shape.element];
     Block* block = pointer ? FindBlock(pointer) : nullptr;
     AddExact(block ? 1 + (pointer - block->begin) / std::max(1U, element.size) : pointer != nullptr);
-    if (!pointer || shape.form == Form::kStream || (block && (block->read || pointer != block->begin))) return;
+    if (!pointer || shape.form == Form::kStream || shape.form == Form::kHandle ||
+        (block && (block->read || pointer != block->begin)))
+      return;
     if (shape.form == Form::kCallback && pointer == reinterpret_cast<const void*>(target_.stubs[shape.stub])) return;
     if (shape.element == 0 || element.kind == Kind::kZero || shape.form == Form::kCallback || depth_ == kDeepest) {
       result_.partial = true;
@@ -223,7 +225,7 @@ void ReadOutputs(const hg_target& target, Codec& codec, ByteView input, const ui
   for (size_t index = 0; index < objects.size(); ++index) {
     const Arguments::Object& object = objects[index];
     const Shape& element = model.shapes[object.pointer->element];
-    if (object.freed || element.size == 0) continue;
+    if (object.freed || object.pointer->form == Form::kHandle || element.size == 0) continue;
     for (size_t i = 0; i < object.size / element.size; ++i) {
       reader.Read(element, object.begin + i * element.size, [&] {
         const std::string path = index < sample.objects.size() ? PathOf(codec, sample, sample.objects[index]) : "";
@@ -238,7 +240,7 @@ void ReadOutputs(const hg_target& target, Codec& codec, ByteView input, const ui
     const ssize_t size = pread(fileno(stream), text.data(), text.size(), 0);
     reader.ReadText({text.data(), static_cast<size_t>(std::max<ssize_t>(size, 0))}, "the text of a stream");
   }
-  result.partial |= reported.partial || !AllBlocksRead();
+  result.partial |= reported.partial || LostBlocks();
 }
 
 }  // namespace harnessgen::fp

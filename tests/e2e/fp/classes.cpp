@@ -19,6 +19,19 @@ struct Load {
   bool heavy;
 };
 
+class Shape {
+ public:
+  virtual ~Shape() = default;
+  void Grow(double by) { radius_ += by; }
+  bool Holds(double x, double y) const {
+    return x * x + y * y < radius_;  // EXPECT: fp/branch
+  }
+  void Grow(int count, ...) { radius_ += count; }
+
+ private:
+  double radius_ = 1;
+};
+
 void check(double a, double b) {
   if (a * b > 3) throw 1;  // EXPECT: fp/branch
 }
