@@ -94,7 +94,14 @@ class Constructor {
     const std::string value = Value(field, name);
     result_.statements.push_back(
         fmt::format("{} = {};", Declare(ShapeOf(field).spelling, name), value.empty() ? Nothing() : value));
+    Clear(ShapeOf(field), name);
     return name;
+  }
+
+  // Zeros are never assigned, and a class's default constructor may leave anything in their place.
+  void Clear(const Shape& element, const std::string& name) {
+    if (cxx_ && IsAggregate(element))
+      result_.statements.push_back(fmt::format("__builtin_memset((void *)&{0}, 0, sizeof {0});", name));
   }
 
   std::string Expression(uint32_t field) {
@@ -271,6 +278,7 @@ class Constructor {
       const std::string zero = element.scalar() ? ScalarLiteral(element, 0) : Nothing();
       result_.statements.push_back(
           fmt::format("{} = {};", Declare(element.spelling, name), value.empty() ? zero : value));
+      Clear(element, name);
       return addresses_[index];
     }
     addresses_[index] = name;
@@ -279,6 +287,7 @@ class Constructor {
         fmt::format("{}{} = {};", count * element.size > (1 << 16) ? "static " : "",
                     Declare(element.spelling, fmt::format("{}[{}]", storage, std::max(count, 1U))),
                     value.empty() ? Nothing() : value));
+    if (value.empty()) Clear(element, storage);
     if (shape.form == Form::kStream)
       return fmt::format("({})stream_with({}, {})", Declare(shape.spelling), name, count);
     if (shape.form == Form::kCallback) {

@@ -1,5 +1,6 @@
 #include "harnessgen/runtime/fp/oracle.h"
 
+#include <cmath>
 #include <cstdlib>
 #include <numeric>
 
@@ -172,15 +173,20 @@ bool Oracle::BlameMismatches(int follower, const Noise* noise) {
                                 trial_);
     const Consequence change = suspect ? Compare(previous_, trial_.result, noise).consequence : Consequence::kNone;
     if (suspect && change >= least) {
-      if (follower == 0) std::swap(suspect->own, suspect->leaders);
+      const auto [first, second] =
+          follower == 0 ? std::pair(suspect->own, suspect->leaders) : std::pair(suspect->leaders, suspect->own);
       // Each is blamed only for what it does itself, and not for a hang, say, that another has caused.
       const bool matters = change >= difference_.consequence;
-      EncounterAt(suspect->leaders.site) = {{suspect->leaders, suspect->own}, matters ? kMatters : kEclipsed};
+      Encounter& encounter = EncounterAt(first.site);
+      encounter = {{first, second}, std::max(encounter.verdict, matters ? kMatters : kEclipsed)};
       found |= matters;
     }
-    suspect = trial_.decisions.mismatch();
-    if (!suspect) break;
-    followed.push_back(hg_fp_conditions[suspect->own.site]);
+    const std::optional<Decisions::Mismatch>& next = trial_.decisions.mismatch();
+    if (!next) break;
+    // Forced past the guard of a square root, a build goes on with a NaN. What that decides is the guard's doing.
+    const bool forced = suspect && std::isnan(next->own.left - next->own.right);
+    if (!forced) suspect = next;
+    followed.push_back(hg_fp_conditions[next->own.site]);
     previous_.Assign(trial_.result);
   }
   return found;

@@ -6,10 +6,12 @@
 
 struct Vector {
   double x, y;
+  int mode = 1;
   bool acute(const Vector& other) const {
     return x * other.x + y * other.y > 0;  // EXPECT: fp/branch
   }
   bool acute(double slope) const {
+    if (mode != 0) return false;
     return x + y * slope > 0;  // EXPECT: fp/branch
   }
 };

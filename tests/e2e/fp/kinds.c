@@ -51,3 +51,8 @@ double offset(double a, double b, int period) {
 double bearing(double a, double b) {
   return atan2(a * b - 1, -1);  // EXPECT: fp/branch
 }
+
+int hits(double a, double b, double c) {
+  if (a * b - c < 0) return 0;  // EXPECT: fp/branch
+  return sqrt(a * b - c) <= 1e9;
+}
