@@ -1,6 +1,6 @@
 # The libraries that harnessgen is built on, all from the system.
 
-set(HARNESSGEN_LLVM 19 CACHE STRING "The major version of LLVM and Clang to build on")
+set(HARNESSGEN_LLVM 22 CACHE STRING "The major version of LLVM and Clang to build on")
 unset(LLVM_DIR CACHE)
 unset(CLANG_CPP_LIBRARY CACHE)
 find_package(LLVM REQUIRED CONFIG PATHS /usr/lib/llvm-${HARNESSGEN_LLVM}/lib/cmake/llvm NO_DEFAULT_PATH)

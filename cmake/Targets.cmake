@@ -3,12 +3,10 @@
 
 set(HARNESSGEN_RESOURCES ${PROJECT_BINARY_DIR}/lib/harnessgen)
 
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
 add_compile_options(-O1 -pthread -Wall -Wextra -Wno-missing-field-initializers $<$<BOOL:${HARNESSGEN_WERROR}>:-Werror>)
 include_directories(${PROJECT_SOURCE_DIR})
-find_program(LLD_PROGRAM ld.lld PATHS ${LLVM_TOOLS_BINARY_DIR} NO_DEFAULT_PATH)
-if(LLD_PROGRAM AND CMAKE_CXX_COMPILER_ID STREQUAL Clang)
-  add_link_options(--ld-path=${LLD_PROGRAM})
-endif()
+add_link_options(-B${LLVM_TOOLS_BINARY_DIR} -fuse-ld=lld)
 
 # Tool code shares one precompiled header, so all of it is built with the same options.
 add_library(tool_options INTERFACE)
@@ -19,12 +17,14 @@ target_link_libraries(precompiled PRIVATE tool_options)
 target_precompile_headers(precompiled PRIVATE <algorithm> <chrono> <filesystem> <functional> <map> <optional> <set>
                           <span> <string> <unordered_map> <vector> <fmt/format.h> <nlohmann/json.hpp>)
 
-# harnessgen_library(NAME [LIBRARY]...): a part of the tool, made of the .cc files in the current folder.
+# harnessgen_library(NAME [LIBRARY]...): a part of the tool, made of the .cc files in the current folder. They are
+# compiled as one, since most of the time goes to templates that they share. So their private names have to differ.
 function(harnessgen_library name)
   file(GLOB sources CONFIGURE_DEPENDS *.cc)
   add_library(${name} STATIC ${sources})
   target_link_libraries(${name} PUBLIC tool_options ${ARGN})
   target_precompile_headers(${name} REUSE_FROM precompiled)
+  set_target_properties(${name} PROPERTIES UNITY_BUILD ON)
 endfunction()
 
 # harnessgen_program(NAME SOURCE [LIBRARY]...): a program in bin/.

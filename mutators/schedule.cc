@@ -4,12 +4,12 @@
 
 namespace harnessgen {
 
-bool IsStrategy(std::string_view name) { return std::ranges::count(kStrategies, name, &Strategy::name) > 0; }
+bool IsStrategy(std::string_view name) { return std::ranges::contains(kStrategies, name, &Strategy::name); }
 
 Schedule::Schedule(Lab& lab, std::string_view only) : lab_(lab), efforts_(lab.model.goals()) {
   const std::string list = ',' + std::string(only) + ',';
   for (size_t i = 0; i < kStrategies.size(); ++i) {
-    const bool named = only.empty() || list.find(',' + std::string(kStrategies[i].name) + ',') != std::string::npos;
+    const bool named = only.empty() || list.contains(',' + std::string(kStrategies[i].name) + ',');
     ledgers_[i].enabled = named && (lab.engine || kStrategies[i].take_turn != EngineMutation);
     // Typed mutation goes first for a while: it meets the easy goals for less than it costs to aim at them.
     ledgers_[i].clock = kStrategies[i].take_turn == TypedMutation || kStrategies[i].take_turn == Boundary ? 0 : 200;
@@ -46,7 +46,9 @@ Schedule::Choice Schedule::Next() {
     Effort& effort = efforts_[*goal][i];
     const double distance = lab_.archive.goal(*goal).distance;
     const bool advancing = distance < 0.95 * std::exchange(effort.distance, distance);
-    return {.strategy = i, .turn = {*goal, effort.turns, advancing}, .allowance = std::min(100 + 0.5 * effort.cost, 2500.0)};
+    return {.strategy = i,
+            .turn = {*goal, effort.turns, advancing},
+            .allowance = std::min(100 + 0.5 * effort.cost, 2500.0)};
   }
   // The chosen strategies have nothing to aim at until some input reaches an open goal.
   const auto random = std::ranges::find(kStrategies, &RandomSearch, &Strategy::take_turn);

@@ -7,12 +7,12 @@
 # The last adds a CTest test that runs CHECK on a target's sources, as that target compiles and links them. SOURCES are
 # further files, such as specs. `deps` takes no target: it checks the whole build.
 
-if(CMAKE_VERSION VERSION_LESS 3.20)
+if(CMAKE_VERSION VERSION_LESS 4.4)
   set(harnessgen_FOUND FALSE)
-  set(harnessgen_NOT_FOUND_MESSAGE "harnessgen needs CMake 3.20 or later")
+  set(harnessgen_NOT_FOUND_MESSAGE "harnessgen needs CMake 4.4 or later")
   return()
 endif()
-cmake_policy(VERSION 3.20)
+cmake_policy(VERSION 4.4)
 
 if(NOT TARGET harnessgen::harnessgen)
   get_filename_component(_harnessgen_prefix "${CMAKE_CURRENT_LIST_DIR}" REALPATH)

@@ -17,7 +17,7 @@ function(harnessgen_tests name)
   add_executable(${name} ${sources})
   target_link_libraries(${name} PRIVATE test_options toolchain GTest::gtest_main ${ARGN})
   target_precompile_headers(${name} REUSE_FROM test_precompiled)
-  set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
+  set_target_properties(${name} PROPERTIES UNITY_BUILD ON RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
   gtest_discover_tests(${name} TEST_PREFIX ${name}. DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES
                        PROPERTIES TIMEOUT 300 ENVIRONMENT RC_PARAMS=seed=1)
 endfunction()

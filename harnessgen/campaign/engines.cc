@@ -48,8 +48,8 @@ Invocation Afl(const Station& station, const std::string& seed, const Team& team
   }
   invocation.environment["AFL_CUSTOM_MUTATOR_LIBRARY"] = Resource("libafl_mutator.so");
   // AFL++ picks its own stages by the clock, so they would make a budget of executions unrepeatable.
-  const bool own_stages = mailbox.strategies.text().find("engine") != std::string_view::npos ||
-                          (mailbox.strategies.size == 0 && !mailbox.max_executions);
+  const bool own_stages =
+      mailbox.strategies.text().contains("engine") || (mailbox.strategies.size == 0 && !mailbox.max_executions);
   if (!own_stages) invocation.environment["AFL_CUSTOM_MUTATOR_ONLY"] = "1";
   return invocation;
 }

@@ -124,7 +124,7 @@ void LinkHarness(const Linking& linking, std::optional<Engine> engine, const fs:
             linking.flags + whole(closing) +
             Words{Library(linking.runtime), Library("runtime"), Library("glue"), Library("mutators"), "-lm"};
   for (const char* name : runtime::kWrapped) command.push_back(fmt::format("-Wl,--wrap={}", name));
-  if (linking.sanitizers.find("address") != std::string::npos) {
+  if (linking.sanitizers.contains("address")) {
     command.emplace_back("-fsanitize=address");
     for (const char* name : runtime::kWrappedWithAddressSanitizer)
       command.push_back(fmt::format("-Wl,--wrap={}", name));

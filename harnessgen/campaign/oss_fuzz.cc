@@ -36,8 +36,7 @@ std::string SizeAssertions(const Unit& unit, std::span<const Spec> specs) {
   for (const Spec& spec : specs) {
     for (const Shape& shape : spec.unit == &unit ? std::span(spec.model.shapes) : std::span<const Shape>()) {
       const std::string type = Declare(shape.spelling);
-      if (shape.members.empty() || shape.form != Form::kPlain || type.empty() || type.find('(') != std::string::npos)
-        continue;
+      if (shape.members.empty() || shape.form != Form::kPlain || type.empty() || type.contains('(')) continue;
       const auto same = [&](const Type& x) { return x.spelling == shape.spelling && x.size == shape.size; };
       if (std::ranges::none_of(unit.types, same)) continue;
       lines.insert(

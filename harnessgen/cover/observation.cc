@@ -129,7 +129,7 @@ void Observe(const Spec& spec, campaign::Executor& executor, Test& test) {
   // What differs from one call to the next, such as the time, is no expectation.
   executor.Run(test.input, harnessgen::Search::kLongestSteps, true);
   const std::vector<std::string> again = Observer(spec, sample, test.construction, aftermath).Checks();
-  std::erase_if(test.checks, [&](const std::string& check) { return std::ranges::count(again, check) == 0; });
+  std::erase_if(test.checks, [&](const std::string& check) { return !std::ranges::contains(again, check); });
   const Shape& result = spec.model.shapes[spec.model.shapes[spec.model.results].members[0].shape];
   if (result.size > 0) test.result = Declare(result.spelling, "result");
 }

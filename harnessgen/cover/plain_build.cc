@@ -18,8 +18,7 @@ PlainBuild::PlainBuild(const Subject& subject, Use use, fs::path folder)
   // A test defines AUSTIN's calls away only in the source that it includes.
   const std::vector<Unit>& units = subject.program.units;
   annotated_ = std::ranges::any_of(units, [&](const Unit& unit) {
-    return unit.includes_annotations ||
-           (units.size() > 1 && ReadFile(unit.source.file).find("Austin__Assume") != std::string::npos);
+    return unit.includes_annotations || (units.size() > 1 && ReadFile(unit.source.file).contains("Austin__Assume"));
   });
 }
 
@@ -33,12 +32,10 @@ std::vector<size_t> PlainBuild::Others(const Spec& spec) const {
   const std::vector<const Unit*> included = IncludedUnits(spec);
   std::vector<size_t> others;
   for (size_t index = 0; index < units.size() + subject_.inputs.assembly.size(); ++index) {
-    const auto own = [&](const Function& x) {
-      return x.unit == index && !x.in_header && x.name.find("hg_s") == std::string::npos;
-    };
+    const auto own = [&](const Function& x) { return x.unit == index && !x.in_header && !x.name.contains("hg_s"); };
     const bool only_specs = index < units.size() && units[index].includes_annotations && units[index].globals.empty() &&
                             std::ranges::none_of(subject_.program.functions, own);
-    if (!only_specs && (index >= units.size() || std::ranges::count(included, &units[index]) == 0))
+    if (!only_specs && (index >= units.size() || !std::ranges::contains(included, &units[index])))
       others.push_back(index);
   }
   return others;

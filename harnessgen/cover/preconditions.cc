@@ -14,7 +14,7 @@ bool Encloses(const Function& function, const Place& place) {
 // Whether the target opens with the assertion, or has no condition and hands its own argument to one that does.
 bool IsPrecondition(const Program& program, const Spec& spec, const Crash& crash, const Place& place) {
   const auto opens = [&](const Function* function) {
-    return Encloses(*function, place) && std::ranges::count(function->precondition_lines, place.line) > 0;
+    return Encloses(*function, place) && std::ranges::contains(function->precondition_lines, place.line);
   };
   const auto owner = std::ranges::find_if(spec.reach, opens);
   if (!crash.assertion || owner == spec.reach.end()) return false;

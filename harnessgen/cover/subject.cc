@@ -18,7 +18,7 @@ bool Needs(const Spec& spec, const std::string& symbol) {
 // A release build leaves out the assertions, which are how a library states its preconditions.
 Inputs WithAssertions(const Options& options) {
   Inputs inputs = options.inputs();
-  if (std::ranges::count(options.flags, "-DNDEBUG") > 0) return inputs;
+  if (std::ranges::contains(options.flags, "-DNDEBUG")) return inputs;
   for (Source& source : inputs.sources) std::erase(source.flags, "-DNDEBUG");
   return inputs;
 }
@@ -52,7 +52,7 @@ campaign::Linking Subject::Build(const fs::path& folder, const fs::path& binary)
         dropped = true;
       }
       const bool all = options.shard.empty() && options.changed.empty();
-      if (!dropped || (all && std::ranges::count(specs, "", &Spec::problem) == 0)) throw;
+      if (!dropped || (all && !std::ranges::contains(specs, "", &Spec::problem))) throw;
     }
   }
 }

@@ -12,16 +12,16 @@
 namespace harnessgen::ct {
 namespace {
 
-using Words = std::vector<std::string>;
+using CommandLine = std::vector<std::string>;
 
-struct Source {
+struct SourceArgument {
   size_t position;  // In the command.
   std::string language;
 };
 
 struct CompilerCall {
-  Words flags;  // With the compiler, and without files, -c, -o and -x.
-  std::vector<Source> sources;
+  CommandLine flags;  // With the compiler, and without files, -c, -o and -x.
+  std::vector<SourceArgument> sources;
   std::string output;
   bool makes_objects = true, links = true;
 
@@ -30,7 +30,7 @@ struct CompilerCall {
   }
 };
 
-CompilerCall Parse(const Words& command) {
+CompilerCall Parse(const CommandLine& command) {
   static const std::set<std::string> kNoObject = {"-E", "-S", "-M", "-MM", "-fsyntax-only", "-###", "-emit-llvm", "-"};
   CompilerCall call{.flags = {command.front()}};
   std::string language;
@@ -74,7 +74,7 @@ int Relay(const Exit& exit) {
   return exit.status;
 }
 
-[[noreturn]] void Become(Words command) {
+[[noreturn]] void Become(CommandLine command) {
   std::vector<char*> arguments;
   for (std::string& word : command) arguments.push_back(word.data());
   arguments.push_back(nullptr);
@@ -84,7 +84,7 @@ int Relay(const Exit& exit) {
 
 }  // namespace
 
-int WrapCompiler(Words command) {
+int WrapCompiler(CommandLine command) {
   if (command.empty() || command[0].starts_with('-')) {
     throw Error("cc needs a compiler, as in: make CC='harnessgen cc gcc'");
   }
@@ -96,7 +96,7 @@ int WrapCompiler(Words command) {
   if (!call.makes_objects || call.sources.empty()) Become(command);
 
   std::list<StandIn> temporaries;
-  Words link = command;
+  CommandLine link = command;
   size_t inserted = 0;
   for (const auto& [position, language] : call.sources) {
     const fs::path source = command[position];
@@ -104,7 +104,7 @@ int WrapCompiler(Words command) {
     const fs::path object =
         call.links ? temporaries.emplace_back(ObjectOfLink(call, source), fmt::format("o{}", position)).path()
                    : product;
-    Words flags = call.flags;
+    CommandLine flags = call.flags;
     if (call.Has("-MD") || call.Has("-MMD")) {  // These go by the output's name, which is not the compiler's to see.
       if (!call.Has("-MF")) flags.insert(flags.end(), {"-MF", fs::path(product).replace_extension(".d")});
       if (!call.Has("-MT") && !call.Has("-MQ")) flags.insert(flags.end(), {"-MQ", product});
@@ -119,7 +119,7 @@ int WrapCompiler(Words command) {
 }
 
 cli::Command CcCommand() {
-  const auto words = std::make_shared<Words>();
+  const auto words = std::make_shared<CommandLine>();
   return {.name = "cc",
           .summary = "Run a compiler so that ct can check what it builds: make CC='harnessgen cc gcc'",
           .after_dashes = words.get(),

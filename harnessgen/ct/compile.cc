@@ -9,13 +9,13 @@
 namespace harnessgen::ct {
 namespace {
 
-using Words = std::vector<std::string>;
+using CommandLine = std::vector<std::string>;
 
 constexpr std::string_view kHeader = "# harnessgen assembly, format 1\n";
 
 // The compiler, and those of its options that match or that do not.
-Words Select(const Words& command, const RE2& pattern, bool matching) {
-  Words selected;
+CommandLine Select(const CommandLine& command, const RE2& pattern, bool matching) {
+  CommandLine selected;
   bool options = false;
   for (size_t at = 0; at < command.size(); ++at) {
     options |= command[at].starts_with('-');  // Before them may stand `ccache gcc`.
@@ -27,13 +27,13 @@ Words Select(const Words& command, const RE2& pattern, bool matching) {
 }
 
 // The last option that matches, or nothing.
-std::string Last(const Words& command, const RE2& pattern) {
+std::string Last(const CommandLine& command, const RE2& pattern) {
   const auto found = std::find_if(command.rbegin(), command.rend(),
                                   [&](const std::string& word) { return RE2::FullMatch(word, pattern); });
   return found == command.rend() ? "" : *found;
 }
 
-Exit RunWith(Words command, const Words& more) {
+Exit RunWith(CommandLine command, const CommandLine& more) {
   command.insert(command.end(), more.begin(), more.end());
   return Run({.arguments = command, .environment = {{kCarryingVariable, "1"}}});
 }
@@ -75,14 +75,14 @@ std::string WithoutDebugInformation(std::string_view assembly) {
       return text.starts_with(directive) && text.size() > directive.size() && std::isspace(text[directive.size()]);
     };
     if (is(".section") || is(".pushsection") || is(".text") || is(".data") || is(".bss")) {
-      debug = text.find(".debug_") != std::string_view::npos;
+      debug = text.contains(".debug_");
     }
     if (!debug && !is(".loc") && !is(".file")) kept += line;
   }
   return kept;
 }
 
-Exit CompileWithAssembly(const Words& command, const fs::path& source, const fs::path& object,
+Exit CompileWithAssembly(const CommandLine& command, const fs::path& source, const fs::path& object,
                          const std::string& language) {
   static const RE2 kLinking(
       "-(l.*|L.*|Wl,.*|Xlinker|shared|static.*|pie|no-pie|rdynamic|s|fuse-ld=.*|[Tuz]|Wa,.*|Xassembler)"),
@@ -106,7 +106,7 @@ Exit CompileWithAssembly(const Words& command, const fs::path& source, const fs:
   const StandIn emitted(object, "s");
   Exit compiled;
   if (!raw) {
-    Words step = {written ? "-E" : "-S", "-o", emitted.path()};
+    CommandLine step = {written ? "-E" : "-S", "-o", emitted.path()};
     const std::string level = Last(command, kDebugLevel);
     if (level.empty() || level.ends_with('0')) step.emplace_back("-g1");
     // Only with -c does Clang name the .dwo after the output.
@@ -123,7 +123,7 @@ Exit CompileWithAssembly(const Words& command, const fs::path& source, const fs:
       fmt::format(".pushsection {},\"e\",@progbits\n.incbin {:?}\n.popsection\n", kAssemblySection, carried.string());
   WriteFile(text, written ? carrier + assembly : assembly + "\n" + carrier);
 
-  Words step = {"-c", "-o", object, text};
+  CommandLine step = {"-c", "-o", object, text};
   if (written) step.emplace_back("-g");
   Exit assembled = RunWith(Select(command, kAssembling, true), step);
   assembled.out.insert(0, compiled.out);

@@ -7,7 +7,7 @@ namespace {
 
 // A place may leave out a function's outer scopes, and a file's outer folders.
 bool NamesFunction(const std::string& place, const std::string& function) {
-  return place.find('.') == std::string::npos && ("::" + FunctionName(function)).ends_with("::" + FunctionName(place));
+  return !place.contains('.') && ("::" + FunctionName(function)).ends_with("::" + FunctionName(place));
 }
 
 bool NamesLine(const std::string& place, const std::string& file, unsigned line) {

@@ -8,8 +8,8 @@ namespace {
 
 // A test that was written for ctgrind says itself what is secret.
 bool IsMarkedTest(const Program& program) {
-  const auto has_spec = [](const Function& function) { return function.name.find(kSpecPrefix) != std::string::npos; };
-  const auto marks = [](const Unit& unit) { return unit.probed.find("MAKE_MEM_UNDEFINED") != std::string::npos; };
+  const auto has_spec = [](const Function& function) { return function.name.contains(kSpecPrefix); };
+  const auto marks = [](const Unit& unit) { return unit.probed.contains("MAKE_MEM_UNDEFINED"); };
   return std::ranges::count(program.functions, "main", &Function::name) &&
          std::ranges::none_of(program.functions, has_spec) && std::ranges::any_of(program.units, marks);
 }

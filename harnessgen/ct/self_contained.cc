@@ -11,11 +11,11 @@
 namespace harnessgen::ct {
 namespace {
 
-using Words = std::vector<std::string>;
+using CommandLine = std::vector<std::string>;
 
 // The values of an option, which may be given to the compiler or passed through it. `joined` has its value attached.
-Words ValuesOf(const Words& command, std::string_view separate, std::string_view joined) {
-  Words words, values;
+CommandLine ValuesOf(const CommandLine& command, std::string_view separate, std::string_view joined) {
+  CommandLine words, values;
   for (const std::string& word : command) {
     std::istringstream passed(word.starts_with("-Wa,") ? word.substr(4) : "");
     for (std::string part; std::getline(passed, part, ',');) words.push_back(part);
@@ -32,8 +32,8 @@ Words ValuesOf(const Words& command, std::string_view separate, std::string_view
 }
 
 // `open` has the files that are being read, so that one which includes itself behind a guard comes to an end.
-std::string Expand(const std::string& text, const Words& folders, const std::vector<fs::path>& open) {
-  if (text.find(".inc") == std::string::npos) return text;
+std::string Expand(const std::string& text, const CommandLine& folders, const std::vector<fs::path>& open) {
+  if (!text.contains(".inc")) return text;
   static const RE2 kDirective(R"re(((?:[^#"]*[\s;:])?)\.(include|incbin)\s+"([^"]*)"(.*))re");
   std::string expanded;
   std::istringstream lines(text);
@@ -45,7 +45,7 @@ std::string Expand(const std::string& text, const Words& folders, const std::vec
     const fs::path file = fs::canonical(fs::path(*folder) / name);
     if (directive == "incbin") {
       line = fmt::format("{}.incbin {:?}{}", before, file.string(), after);
-    } else if (std::ranges::count(open, file) == 0) {
+    } else if (!std::ranges::contains(open, file)) {
       std::vector<fs::path> deeper = open;
       deeper.push_back(file);
       line = fmt::format("{}\n{}\n{}", before, Expand(ReadFile(file), folders, deeper), after);
@@ -56,7 +56,7 @@ std::string Expand(const std::string& text, const Words& folders, const std::vec
 
 }  // namespace
 
-std::string SelfContained(const std::string& assembly, const Words& command) {
+std::string SelfContained(const std::string& assembly, const CommandLine& command) {
   std::string text;
   for (const char* dashes : {"-", "--"}) {
     for (const std::string& definition :
@@ -64,7 +64,7 @@ std::string SelfContained(const std::string& assembly, const Words& command) {
       text += definition + '\n';
     }
   }
-  Words folders = ValuesOf(command, "-I", "-I");
+  CommandLine folders = ValuesOf(command, "-I", "-I");
   folders.insert(folders.begin(), ".");
   return text + Expand(assembly, folders, {});
 }

@@ -29,9 +29,7 @@ std::string UnoptimisedCallers(const Unit& unit, const std::vector<Spec>& specs)
   return text;
 }
 
-bool MarksUndefined(const Module& module) {
-  return module.object.assembly.find(std::to_string(kMakeUndefined)) != std::string::npos;
-}
+bool MarksUndefined(const Module& module) { return module.object.assembly.contains(std::to_string(kMakeUndefined)); }
 
 }  // namespace
 

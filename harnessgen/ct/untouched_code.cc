@@ -37,9 +37,8 @@ struct UntouchedCode::Image {
 };
 
 bool Frame::in_system() const {
-  return file.starts_with("/usr/include/") || file.find("/include/c++/") != std::string::npos ||
-         (file.find("/include/") != std::string::npos &&
-          (file.find("/lib/gcc/") != std::string::npos || file.find("/lib/clang/") != std::string::npos));
+  return file.starts_with("/usr/include/") || file.contains("/include/c++/") ||
+         (file.contains("/include/") && (file.contains("/lib/gcc/") || file.contains("/lib/clang/")));
 }
 
 UntouchedCode::UntouchedCode(const ProbedProgram& program, fs::path executable)

@@ -21,7 +21,7 @@ void Note(Flip& flip, const Encounter& encounter, const Observation& observation
 }
 
 bool Calls(const Flip& caller, const Flip& callee) {
-  return std::ranges::count(caller.subject->spec.reach, callee.subject->spec.signature().key, &Function::key) > 0;
+  return std::ranges::contains(caller.subject->spec.reach, callee.subject->spec.signature().key, &Function::key);
 }
 
 auto Gravity(const Flip& flip) {

@@ -25,9 +25,7 @@ std::string ObstacleTo(const Build& build, const Words& user_flags) {
   if (machine.empty()) return "";
   const Exit macros = Run({.arguments = Words{build.compiler, "-dM", "-E", "-x", "c", "/dev/null"} + machine});
   if (!macros.ok()) return fmt::format("{} does not take {}: {}", build.compiler, ShellJoin(machine), macros.err);
-  const auto uses = [&](std::string_view name) {
-    return macros.out.find(fmt::format(" __{}__ ", name)) != std::string::npos;
-  };
+  const auto uses = [&](std::string_view name) { return macros.out.contains(fmt::format(" __{}__ ", name)); };
   if (!uses("x86_64") || uses("ILP32"))
     return fmt::format("{} does not make x86-64 code, as a harness needs", build.label());
 #define EXTENSION(macro, name) std::pair<const char*, bool>(macro, __builtin_cpu_supports(name))
@@ -79,7 +77,7 @@ bool Build::is_clang() const {
 Words Build::FlagsFor(const Source& source) const {
   Words own = flags;
   std::erase_if(own, [&](const std::string& flag) {
-    return IsLinkerFlag(flag) || (flag.starts_with("-std=") && (flag.find("++") != std::string::npos) != source.is_cxx);
+    return IsLinkerFlag(flag) || (flag.starts_with("-std=") && (flag.contains("++")) != source.is_cxx);
   });
   return source.flags + own;
 }
@@ -124,9 +122,9 @@ Modes ModesOf(const Build& build, const Words& user_flags) {
     return modes;
   const std::string plan = Run({.arguments = Words{build.compiler, "-###", "/dev/null"} + flags}).err;
   constexpr unsigned kFlushToZero = 0x8040, kPrecision = 0x300, kDoublePrecision = 0x200;
-  if (plan.find("crtfastmath") != std::string::npos) modes.mxcsr |= kFlushToZero;
-  if (plan.find("crtprec32") != std::string::npos) modes.x87_control &= ~kPrecision;
-  if (plan.find("crtprec64") != std::string::npos) modes.x87_control ^= kPrecision ^ kDoublePrecision;
+  if (plan.contains("crtfastmath")) modes.mxcsr |= kFlushToZero;
+  if (plan.contains("crtprec32")) modes.x87_control &= ~kPrecision;
+  if (plan.contains("crtprec64")) modes.x87_control ^= kPrecision ^ kDoublePrecision;
   return modes;
 }
 

@@ -204,7 +204,7 @@ long double ParseNumber(const std::string& text) {
 bool IsProgram(const fs::path& file) {
   if (!fs::is_regular_file(file) || access(file.c_str(), X_OK) != 0) return false;
   const std::string name = file.filename();
-  if (name.ends_with(".o") || name.ends_with(".so") || name.find(".so.") != std::string::npos) return false;
+  if (name.ends_with(".o") || name.ends_with(".so") || name.contains(".so.")) return false;
   const std::string content = ReadFile(file);
   return content.starts_with("\177ELF") || content.starts_with("#!");
 }

@@ -61,7 +61,7 @@ void MarkNeeded(const Reading& reading, std::vector<bool>& needed) {
   }
   for (size_t i = 0; i < program.units.size(); ++i) {
     const Unit& unit = program.units[i];
-    const bool constructs = unit.probed.find("constructor") != std::string::npos ||
+    const bool constructs = unit.probed.contains("constructor") ||
                             (unit.source.is_cxx && std::ranges::any_of(unit.globals, &Global::initialised));
     if (!has_functions[i] || constructs || unit.includes_annotations) needed[i] = true;
   }

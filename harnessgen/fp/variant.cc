@@ -18,9 +18,7 @@ constexpr std::pair<const char*, const char*> kAllocator[] = {
     {"_Znam", "new"},     {"_ZdlPv", "free"},   {"_ZdlPvm", "free"},    {"_ZdaPv", "free"}, {"_ZdaPvm", "free"}};
 
 // An #include knows no escapes.
-std::string HeaderName(const std::string& path) {
-  return path.find('"') == std::string::npos ? '"' + path + '"' : '<' + path + '>';
-}
+std::string HeaderName(const std::string& path) { return !path.contains('"') ? '"' + path + '"' : '<' + path + '>'; }
 
 std::string UnitText(const Variant& variant, const Unit& unit) {
   std::vector<Spec> specs = variant.specs;

@@ -1,5 +1,7 @@
 #include "harnessgen/frontend/annotations.h"
 
+#include <clang/Basic/SourceManager.h>
+
 #include <set>
 
 #include "harnessgen/frontend/conditions.h"
@@ -9,7 +11,7 @@ namespace harnessgen::frontend {
 namespace {
 
 using namespace clang;
-using enum Annotation::Kind;
+using Note = Annotation::Kind;
 
 // The numbers that an argument of an example holds, in order.
 void Flatten(const ASTContext& context, const Expr* value, std::vector<long double>& numbers) {
@@ -83,7 +85,7 @@ class Reader {
       if (!inner || inner->getOpcode() != UO_LNot) break;
       written = inner->getSubExpr()->IgnoreParenImpCasts();
     }
-    Add({.kind = kAssumption, .text = TextOf(context_, *written)});
+    Add({.kind = Note::kAssumption, .text = TextOf(context_, *written)});
     for (Annotation& implied : always ? Implications(context_, condition) : std::vector<Annotation>{}) {
       if (!changed_.contains(implied.path[0])) Add(std::move(implied));
     }
@@ -96,7 +98,8 @@ class Reader {
                " conditions follow");
     }
     for (unsigned i = 1; i < call.getNumArgs(); ++i) {
-      array ? Add({.kind = kArray, .path = Pointer(call, i), .longest = number}) : Assume(*call.getArg(i), always);
+      array ? Add({.kind = Note::kArray, .path = Pointer(call, i), .longest = number})
+            : Assume(*call.getArg(i), always);
     }
   }
 
@@ -110,30 +113,30 @@ class Reader {
     if ((!always && !exact.empty()) || (address && isa<ArraySubscriptExpr>(address->getSubExpr()->IgnoreParens()))) {
       Complain("all that a pointer or struct holds is public or none is; name its public numbers one by one");
     }
-    Add({.kind = kPublic, .path = path});
+    Add({.kind = Note::kPublic, .path = path});
   }
 
   void Note(const CallExpr& call, bool always) {
     const std::string what = Text(call, 0);
     if (what == "string")
-      Add({.kind = kString, .path = Pointer(call, 1), .longest = Count(call, 2, "the longest length")});
-    if (what == "output") Add({.kind = kOutput, .path = Pointer(call, 1)});
-    if (what == "nullable") Add({.kind = kNullable, .path = Pointer(call, 1)});
+      Add({.kind = Note::kString, .path = Pointer(call, 1), .longest = Count(call, 2, "the longest length")});
+    if (what == "output") Add({.kind = Note::kOutput, .path = Pointer(call, 1)});
+    if (what == "nullable") Add({.kind = Note::kNullable, .path = Pointer(call, 1)});
     if (what == "public") Public(call, always);
-    if (what == "declassify") Add({.kind = kDeclassified, .text = Text(call, 1)});
-    if (what == "setup") Add({.kind = kSetUp, .text = Text(call, 1)});
-    if (what == "teardown") Add({.kind = kTearDown, .text = Text(call, 1)});
+    if (what == "declassify") Add({.kind = Note::kDeclassified, .text = Text(call, 1)});
+    if (what == "setup") Add({.kind = Note::kSetUp, .text = Text(call, 1)});
+    if (what == "teardown") Add({.kind = Note::kTearDown, .text = Text(call, 1)});
     if (what == "handle")
-      Add({.kind = kHandle, .path = Input(call, 1), .text = Text(call, 2), .disposal = Text(call, 3)});
+      Add({.kind = Note::kHandle, .path = Input(call, 1), .text = Text(call, 2), .disposal = Text(call, 3)});
     if (what == "array") {
-      Annotation array{.kind = kArray, .path = Pointer(call, 1), .longest = Count(call, 3, "the maximum length")};
+      Annotation array{.kind = Note::kArray, .path = Pointer(call, 1), .longest = Count(call, 3, "the maximum length")};
       const std::optional<long double> length = ConstantOf(context_, *call.getArg(2));
       if (!length) array.length = Input(call, 2);
       if (length && *length != array.longest) Complain("a constant length has to equal the maximum length");
       Add(std::move(array));
     }
     if (what == "example") {
-      Annotation example{.kind = kExample};
+      Annotation example{.kind = Note::kExample};
       for (unsigned i = 1; i < call.getNumArgs(); ++i)
         Flatten(context_, call.getArg(i), example.example.emplace_back());
       Add(std::move(example));

@@ -1,12 +1,14 @@
 #include "harnessgen/frontend/conditions.h"
 
+#include <cmath>
+
 #include "harnessgen/frontend/names.h"
 
 namespace harnessgen::frontend {
 namespace {
 
 using namespace clang;
-using enum Annotation::Kind;
+using Note = Annotation::Kind;
 using Annotations = std::vector<Annotation>;
 
 Path Extended(Path path, const std::string& step) {
@@ -18,7 +20,7 @@ Path Extended(Path path, const std::string& step) {
 void AddFollowed(const ASTContext& context, const Expr& value, Annotations& result) {
   Path path = PathOf(context, value, true);
   for (; path.size() > 1; path.pop_back()) {
-    if (path.back() == "*") result.push_back({.kind = kNotNull, .path = {path.begin(), path.end() - 1}});
+    if (path.back() == "*") result.push_back({.kind = Note::kNotNull, .path = {path.begin(), path.end() - 1}});
   }
 }
 
@@ -32,7 +34,7 @@ void AddBound(const ASTContext& context, const Expr& variable, BinaryOperatorKin
   if (path.empty() || path.back() == "*") return;
   if (bare.getType()->isPointerType()) {
     if (IsNull(context, other) && (kind == BO_EQ || kind == BO_NE))
-      result.push_back({.kind = kind == BO_EQ ? kNull : kNotNull, .path = path});
+      result.push_back({.kind = kind == BO_EQ ? Note::kNull : Note::kNotNull, .path = path});
     return;
   }
   const std::optional<long double> bound = ConstantOf(context, other);
@@ -48,14 +50,14 @@ void AddBound(const ASTContext& context, const Expr& variable, BinaryOperatorKin
     if (range.high >= std::ldexp(1, static_cast<int>(context.getIntWidth(variable.getType())) - 1)) return;
     range.low = std::max(range.low, 0.0L);
   }
-  result.push_back({.kind = kRange, .path = path, .range = range});
+  result.push_back({.kind = Note::kRange, .path = path, .range = range});
 }
 
 // The tightest range that a conjunction puts on `path`, if it puts any.
 std::optional<Interval> RangeOf(const Annotations& annotations, const Path& path) {
   std::optional<Interval> range;
   for (const Annotation& annotation : annotations) {
-    if (annotation.kind != kRange || annotation.path != path) continue;
+    if (annotation.kind != Note::kRange || annotation.path != path) continue;
     const Interval sofar = range.value_or(Interval{});
     range = {std::max(sofar.low, annotation.range.low), std::min(sofar.high, annotation.range.high)};
   }
@@ -78,7 +80,7 @@ Annotations Implied(const ASTContext& context, const Expr& condition, bool holds
     for (const Annotation& one : left) {
       const std::optional<Interval> first = RangeOf(left, one.path), second = RangeOf(right, one.path);
       if (!first || !second) continue;
-      result.push_back({.kind = kRange,
+      result.push_back({.kind = Note::kRange,
                         .path = one.path,
                         .range = {std::min(first->low, second->low), std::max(first->high, second->high)}});
     }
@@ -91,7 +93,7 @@ Annotations Implied(const ASTContext& context, const Expr& condition, bool holds
     AddBound(context, *binary->getRHS(), BinaryOperator::reverseComparisonOp(kind), *binary->getLHS(), result);
   } else if (const Path path = PathOf(context, bare); !path.empty() && bare.getType()->isPointerType()) {
     AddFollowed(context, bare, result);
-    result.push_back({.kind = holds ? kNotNull : kNull, .path = path});
+    result.push_back({.kind = holds ? Note::kNotNull : Note::kNull, .path = path});
   }
   return result;
 }

@@ -22,9 +22,9 @@ bool Aborts(const Stmt* statement) {
   return call && call->getDirectCallee() && call->getDirectCallee()->isNoReturn() && !LeavesInOrder(CalleeName(*call));
 }
 
-class Reader {
+class FactReader {
  public:
-  Reader(const FunctionDecl& declaration, TypeTable& types, Function& function)
+  FactReader(const FunctionDecl& declaration, TypeTable& types, Function& function)
       : context_(declaration.getASTContext()), types_(types), function_(function) {}
 
   void Visit(const Stmt* statement, Use use = kRead) {
@@ -334,7 +334,7 @@ class Reader {
 }  // namespace
 
 void ReadFacts(const FunctionDecl& declaration, TypeTable& types, Function& function) {
-  Reader(declaration, types, function).Visit(declaration.getBody());
+  FactReader(declaration, types, function).Visit(declaration.getBody());
   std::ranges::sort(function.callees);
   function.callees.erase(std::ranges::unique(function.callees).begin(), function.callees.end());
 }

@@ -1,21 +1,14 @@
+#include <clang/Options/Options.h>
 #include <llvm/Option/ArgList.h>
 #include <llvm/Option/OptTable.h>
-#if __has_include(<clang/Options/Options.h>)
-#include <clang/Options/Options.h>
-#else
-#include <clang/Driver/Options.h>
-#endif
 
 #include "harnessgen/frontend/frontend.h"
 #include "harnessgen/toolchain/error.h"
-
-namespace clang::driver {}  // namespace clang::driver
 
 namespace harnessgen::frontend {
 
 std::vector<std::string> ClangFlags(const std::vector<std::string>& flags) {
   using namespace clang;
-  using namespace clang::driver;
   using namespace options;
   std::vector<const char*> words;
   words.reserve(flags.size());

@@ -46,6 +46,21 @@ class Action final : public clang::ASTFrontendAction {
   Parsing& parse_;
 };
 
+// Where the flags name no standard, Clang takes an older one than gcc does, and the source may be written for either.
+void InSomeStandard(Source source, const std::function<void(const Source&)>& read) {
+  try {
+    read(source);
+  } catch (const Error& older) {
+    if (std::ranges::any_of(source.flags, [](const std::string& flag) { return flag.starts_with("-std="); })) throw;
+    source.flags.emplace_back(source.is_cxx ? "-std=gnu++20" : "-std=gnu2x");
+    try {
+      read(source);
+    } catch (const Error& newer) {
+      throw Error("{}", std::ranges::min({older.what(), newer.what()}, {}, [](const char* x) { return strlen(x); }));
+    }
+  }
+}
+
 }  // namespace
 
 void Parse(const Source& source, const UnitCallback& read) {
@@ -57,12 +72,8 @@ void Parse(const Source& source, const UnitCallback& read) {
       std::vector<std::string>{"-x", source.is_cxx ? "c++" : "c", source.file};
   std::string diagnostics;
   llvm::raw_string_ostream out(diagnostics);
-#if LLVM_VERSION_MAJOR >= 21
   clang::DiagnosticOptions options;
   clang::TextDiagnosticPrinter printer(out, options);
-#else
-  clang::TextDiagnosticPrinter printer(out, new clang::DiagnosticOptions);
-#endif
   const auto files = llvm::makeIntrusiveRefCnt<clang::FileManager>(clang::FileSystemOptions());
   clang::tooling::ToolInvocation invocation(command, std::make_unique<Action>(parse), files.get());
   invocation.setDiagnosticConsumer(&printer);
@@ -81,11 +92,13 @@ Inputs WithoutUnusable(Inputs inputs, unsigned jobs) {
 Program Analyze(const std::vector<Source>& sources, Probing probing, unsigned jobs) {
   std::vector<Program> parts(sources.size());
   ParallelFor(sources.size(), jobs, [&](size_t index) {
-    parts[index].units = {{.source = sources[index]}};
     std::vector<std::string> errors;
     try {
-      Parse(sources[index], [&](const clang::ASTContext& context, Tokens& tokens) {
-        errors = ReadUnit(context, tokens, probing, parts[index]);
+      InSomeStandard(sources[index], [&](const Source& source) {
+        parts[index] = {.units = {{.source = source}}};
+        Parse(source, [&](const clang::ASTContext& context, Tokens& tokens) {
+          errors = ReadUnit(context, tokens, probing, parts[index]);
+        });
       });
     } catch (const Error& error) {
       if (sources[index].need == Source::Need::kNamed) throw;
@@ -96,7 +109,7 @@ Program Analyze(const std::vector<Source>& sources, Probing probing, unsigned jo
   Program program;
   for (Program& part : parts) {
     program.unread.merge(part.unread);
-    const bool is_program = std::ranges::count(part.functions, "main", &Function::name) > 0;
+    const bool is_program = std::ranges::contains(part.functions, "main", &Function::name);
     if (part.units.empty() || (is_program && part.units[0].source.need != Source::Need::kNamed)) continue;
     const uint32_t first_site = part.units[0].first_site = program.sites.size();
     for (Function& function : part.functions) {

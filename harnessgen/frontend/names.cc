@@ -41,7 +41,7 @@ SlotName SlotOf(const VarDecl& variable) {
 
 SlotName SlotOf(const FieldDecl& field) {
   const std::string name = field.getIdentifier() ? field.getNameAsString() : std::to_string(field.getFieldIndex());
-  return field.getASTContext().getRecordType(field.getParent()).getAsString() + '.' + name;
+  return QualType(field.getASTContext().getCanonicalTagType(field.getParent())).getAsString() + '.' + name;
 }
 
 std::string_view CalleeName(const CallExpr& call) {

@@ -41,7 +41,7 @@ bool NamesHidden(QualType type) {
 std::string ObstacleOf(const FunctionDecl& function) {
   const auto* method = dyn_cast<CXXMethodDecl>(&function);
   if (IsHidden(method)) return "it is not public";
-  if ((method && NamesHidden(function.getASTContext().getRecordType(method->getParent()))) ||
+  if ((method && NamesHidden(function.getASTContext().getCanonicalTagType(method->getParent()))) ||
       NamesHidden(function.getReturnType()) ||
       llvm::any_of(function.parameters(), [](const ParmVarDecl* x) { return NamesHidden(x->getType()); }))
     return "it has a type that is not public";
@@ -104,7 +104,7 @@ class UnitReader {
   // One that the compiler writes has no body to be read.
   void AddDefaultConstructor(const CXXRecordDecl& record) {
     if (!record.isCompleteDefinition() || record.isDependentContext() || record.isAbstract() ||
-        !record.getIdentifier() || NamesHidden(context_.getRecordType(&record)))
+        !record.getIdentifier() || NamesHidden(context_.getCanonicalTagType(&record)))
       return;
     const auto defaulted = [](const CXXConstructorDecl* x) {
       return x->isDefaultConstructor() && x->isDefaulted() && !x->isDeleted() && x->getAccess() == AS_public;
@@ -115,8 +115,8 @@ class UnitReader {
     unit_.declared.emplace(name, "");
     program_.functions.push_back({.name = name,
                                   .key = name,
-                                  .expression = "new " + Declare(types_.Spell(context_.getRecordType(&record))),
-                                  .result = types_.Add(context_.getPointerType(context_.getRecordType(&record))),
+                                  .expression = "new " + Declare(types_.Spell(context_.getCanonicalTagType(&record))),
+                                  .result = types_.Add(context_.getPointerType(context_.getCanonicalTagType(&record))),
                                   .in_header = true,
                                   .role = Function::Role::kConstructor});
   }
@@ -136,7 +136,7 @@ class UnitReader {
   // The cast chooses among overloads.
   std::string ExpressionOf(const FunctionDecl& function) const {
     const auto* method = dyn_cast<CXXMethodDecl>(&function);
-    const QualType owner = method ? context_.getRecordType(method->getParent()) : QualType();
+    const QualType owner = method ? QualType(context_.getCanonicalTagType(method->getParent())) : QualType();
     if (isa<CXXConstructorDecl>(function)) return "new " + Declare(types_.Spell(owner));
     const std::string name = NameOf(function);
     const bool overloaded =

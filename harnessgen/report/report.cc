@@ -7,7 +7,7 @@
 namespace harnessgen {
 namespace {
 
-constexpr int kFormat = 1;
+constexpr int kReportFormat = 1;
 
 // Removes a field and returns it, so that what remains of an object is its `extra`.
 template <typename T>
@@ -73,7 +73,8 @@ Finding FindingFromJson(const Json& json) {
 }
 
 Json ToJson(const Report& report) {
-  Json json = {{"format", kFormat}, {"check", report.check}, {"targets", Json::array()}, {"findings", Json::array()}};
+  Json json = {
+      {"format", kReportFormat}, {"check", report.check}, {"targets", Json::array()}, {"findings", Json::array()}};
   for (const TargetResult& target : report.targets) json["targets"].push_back(ToJson(target));
   for (const Finding& finding : report.findings) json["findings"].push_back(ToJson(finding));
   for (const Finding& finding : report.accepted) json["accepted"].push_back(ToJson(finding));
@@ -84,7 +85,7 @@ Json ToJson(const Report& report) {
 void WriteReport(const Report& report, const fs::path& output) { WriteJson(output / "report.json", ToJson(report)); }
 
 Report ReadReport(const fs::path& file) {
-  Json json = ReadJson(file, kFormat);
+  Json json = ReadJson(file, kReportFormat);
   json.erase("format");
   Report report{.check = Take<std::string>(json, "check")};
   for (const Json& target : Take<Json>(json, "targets")) report.targets.push_back(TargetFromJson(target));

@@ -12,7 +12,7 @@ namespace {
 std::string Uri(const fs::path& path) {
   std::string uri = path.is_absolute() ? "file://" : "";
   for (const unsigned char c : path.string()) {
-    const bool plain = std::isalnum(c) || std::string_view("/-._~").find(static_cast<char>(c)) != std::string::npos;
+    const bool plain = std::isalnum(c) || std::string_view("/-._~").contains(static_cast<char>(c));
     uri += plain ? std::string(1, static_cast<char>(c)) : fmt::format("%{:02X}", c);
   }
   return uri;
@@ -73,7 +73,7 @@ Json Result(const Finding& finding) {
   return result;
 }
 
-Json Invocation(const Report& report) {
+Json InvocationOf(const Report& report) {
   Json notifications = Json::array();
   for (const TargetResult& target : report.targets) {
     for (const std::string note : target.extra.value("notes", Json::array()))
@@ -107,7 +107,7 @@ Json ToSarif(const Report& report) {
                     {"automationDetails", {{"id", fmt::format("harnessgen/{}/", report.check)}}},
                     {"originalUriBaseIds", {{"SRCROOT", {{"uri", Uri(ProjectRoot() / "")}}}}},
                     {"columnKind", "unicodeCodePoints"},
-                    {"invocations", {Invocation(report)}},
+                    {"invocations", {InvocationOf(report)}},
                     {"results", results}};
   return {{"$schema", "https://json.schemastore.org/sarif-2.1.0.json"}, {"version", "2.1.0"}, {"runs", {run}}};
 }

@@ -10,7 +10,7 @@
 namespace harnessgen {
 namespace {
 
-constexpr int kFormat = 1;
+constexpr int kFindingFormat = 1;
 
 Json Homes() {
   return {
@@ -34,7 +34,7 @@ fs::path SaveFinding(Finding& finding, std::string_view cause, const Json& recip
   finding.replay = ReplayCommand(folder);
   if (finding.fingerprint.empty())
     Identify(finding, finding.target + '\n' + Anchor(finding.file, finding.line, finding.column));
-  WriteJson(folder / "finding.json", {{"format", kFormat},
+  WriteJson(folder / "finding.json", {{"format", kFindingFormat},
                                       {"finding", ToJson(finding)},
                                       {"recipe", recipe},
                                       {"homes", Homes()},
@@ -48,7 +48,7 @@ SavedFinding LoadFinding(const fs::path& folder) {
   if (!fs::exists(folder / "finding.json")) {
     throw Error("{} is not a finding: a finding is a folder that holds finding.json", folder.string());
   }
-  const Json json = ReadJson(folder / "finding.json", kFormat);
+  const Json json = ReadJson(folder / "finding.json", kFindingFormat);
   SavedFinding saved{.finding = FindingFromJson(json.at("finding")), .recipe = json.at("recipe"), .folder = folder};
   // This is a checkout of the same project if it has the finding's file.
   const fs::path source = json.at("source").get<std::string>();

@@ -132,9 +132,7 @@ void OnTick(int /*signal*/, siginfo_t* /*info*/, void* context) {
 
 int NoteCode(dl_phdr_info* object, size_t /*size*/, void* /*context*/) {
   const std::string_view name = object->dlpi_name;
-  Range* range = name.empty() && !program_code.end                 ? &program_code
-                 : name.find("/libc.so") != std::string_view::npos ? &libc_code
-                                                                   : nullptr;
+  Range* range = name.empty() && !program_code.end ? &program_code : name.contains("/libc.so") ? &libc_code : nullptr;
   for (const ElfW(Phdr) & segment : std::span(object->dlpi_phdr, object->dlpi_phnum)) {
     if (!range || segment.p_type != PT_LOAD || !(segment.p_flags & PF_X)) continue;
     *range = {object->dlpi_addr + segment.p_vaddr, object->dlpi_addr + segment.p_vaddr + segment.p_memsz};

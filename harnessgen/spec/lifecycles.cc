@@ -106,7 +106,7 @@ bool Lifecycles::IsDestructor(const Function& function) const {
 bool Lifecycles::Consumes(const Function& function, size_t parameter) const {
   const Type& type = program_.units[function.unit].types[function.parameters[parameter].type];
   if (type.to_const || type.kind == Is::kReference) return false;
-  if (std::ranges::count(destructors_, function.key, &Function::key) > 0 || Frees(function, parameter)) return true;
+  if (std::ranges::contains(destructors_, function.key, &Function::key) || Frees(function, parameter)) return true;
   const Usage& usage = graph_.UsagesOf(function).Of(ParameterSlot(function.key, parameter));
   const auto destroys = [&](const Function* x) {
     return usage.exact.contains(ParameterSlot(x->key, 0)) || usage.exact.contains(ParameterSlot(x->key, 0) + '*');
@@ -228,7 +228,7 @@ void Lifecycles::NoteChanger(const Function& function) {
   const Type* object = Object(function, type);
   const Operation operation{&function, Role::kChanges, self};
   if (!object || program_.units[function.unit].types[type].to_const || SoundsLikeInitialiser(function) ||
-      std::ranges::count(destructors_, &function) > 0)
+      std::ranges::contains(destructors_, &function))
     return;
   for (auto& [key, lifecycle] : handles_) {
     const bool applies = key == object->key || derived_.contains({key, object->key});

@@ -39,7 +39,7 @@ std::string UsedParagraphs(const std::string& template_name, std::string_view co
     const std::string paragraph = text.substr(begin, end - begin);
     std::string name;
     RE2::PartialMatch(paragraph, kDefined, &name);
-    if (code.find(name) != std::string::npos || used.find(name) != std::string::npos) used.insert(0, paragraph);
+    if (code.contains(name) || used.contains(name)) used.insert(0, paragraph);
     end = begin;
   }
   return used;
@@ -71,10 +71,10 @@ std::string Prologue(const std::vector<const Spec*>& specs, std::string_view cod
   static const RE2 kMacro(R"(\n#define (\w+) )", RE2::Latin1);
   re2::StringPiece rest = specs[0]->unit->probed;
   for (std::string name; RE2::FindAndConsume(&rest, kMacro, &name);) {
-    if (names.erase(name) > 0 && code.find(name) != std::string::npos) includes += "#undef " + name + '\n';
+    if (names.erase(name) > 0 && code.contains(name)) includes += "#undef " + name + '\n';
   }
   for (const auto& [name, definition] : definitions) {
-    if (code.find(name) != std::string::npos) stubs += definition;
+    if (code.contains(name)) stubs += definition;
   }
   return FillTemplate("prologue.c.in", {{"includes", includes},
                                         {"helpers", UsedParagraphs("helpers.c.in", stubs + std::string(code))},

@@ -167,8 +167,8 @@ bool CanFaultUnseen(const Spec& spec) {
   };
   const auto risky = [&](const Function* function) {
     return function->loops || std::ranges::any_of(function->facts, follows_pointer) ||
-           std::ranges::count(function->callees, function->key) > 0 ||
-           std::ranges::count(function->callees, spec.reach[0]->key) > 0;
+           std::ranges::contains(function->callees, function->key) ||
+           std::ranges::contains(function->callees, spec.reach[0]->key);
   };
   return !spec.imports.empty() || std::ranges::any_of(spec.reach, risky);
 }
@@ -184,7 +184,7 @@ void DescribeCode(CallGraph& graph, Spec& spec) {
     std::ranges::copy_if(closure.functions, std::back_inserter(functions),
                          [&](const Function* x) { return seen.insert(x).second; });
     for (const std::string& key : closure.imports) {
-      if (std::ranges::count(spec.imports, key) == 0) spec.imports.push_back(key);
+      if (!std::ranges::contains(spec.imports, key)) spec.imports.push_back(key);
     }
   }
   model.integers = Constants(spec, spec.reach, &Function::integers);

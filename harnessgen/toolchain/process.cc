@@ -138,7 +138,7 @@ Exit Run(const Invocation& invocation, std::optional<Seconds> limit) {
 
 std::optional<fs::path> FindProgram(const std::string& name) {
   const auto runs = [](const fs::path& path) { return access(path.c_str(), X_OK) == 0 && !fs::is_directory(path); };
-  if (name.find('/') != std::string::npos) return runs(name) ? std::optional<fs::path>(name) : std::nullopt;
+  if (name.contains('/')) return runs(name) ? std::optional<fs::path>(name) : std::nullopt;
   const char* variable = getenv("PATH");
   for (std::string_view rest = variable ? variable : "/usr/bin:/bin"; !rest.empty();) {
     const size_t end = std::min(rest.find(':'), rest.size());

@@ -22,7 +22,7 @@ bool IsCxx(const fs::path& file) {
 bool IsC(const fs::path& file) { return IsOneOf(file.extension().string(), {".c", ".h", ".i"}); }
 bool IsAssembly(const fs::path& file) { return IsOneOf(file.extension().string(), {".s", ".S"}); }
 bool IsBinary(const fs::path& file) { return IsOneOf(file.extension().string(), {".o", ".a", ".lo"}); }
-bool IsShared(const std::string& file) { return file.ends_with(".so") || file.find(".so.") != std::string::npos; }
+bool IsShared(const std::string& file) { return file.ends_with(".so") || file.contains(".so."); }
 
 constexpr std::array<std::string_view, 6> kPathFlags = {"-I",         "-isystem", "-iquote",
                                                         "-idirafter", "-include", "-imacros"};
@@ -153,7 +153,7 @@ Inputs SortInputs(const Words& files, const Words& flags, const fs::path& databa
     source.is_cxx = IsCxx(source.file);
     // One list of flags serves both languages.
     std::erase_if(source.flags, [&](const std::string& flag) {
-      return flag.starts_with("-std=") && (flag.find("++") != std::string::npos) != source.is_cxx;
+      return flag.starts_with("-std=") && (flag.contains("++")) != source.is_cxx;
     });
     if (source.is_cxx || IsC(source.file)) {
       inputs.sources.push_back(source);

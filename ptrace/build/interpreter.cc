@@ -215,7 +215,7 @@ void Interpreter::Connect(ProcessId process, const Tracee& tracee, user_regs_str
     const std::string_view path = name + (name[0] == '\0');
     // The C library asks these about users and hosts, and writes its log there.
     for (const std::string_view service : {"/nscd/", "/systemd/", "/sss/", "/dev/log"}) {
-      if (path.find(service) != std::string_view::npos) return;
+      if (path.contains(service)) return;
     }
     observer_.Obscured(process, "called a server at " + std::string(path));
   } else if (address.ss_family == AF_INET || address.ss_family == AF_INET6) {

@@ -49,7 +49,7 @@ std::string Tracee::ReadPath(uint64_t address) const {
     const uint64_t next = address + path.size();
     const std::string piece = Read(next, std::min<size_t>(256, kPage - next % kPage));
     path += piece.c_str();  // NOLINT(readability-redundant-string-cstr): up to the first zero.
-    if (piece.empty() || piece.find('\0') != std::string::npos) break;
+    if (piece.empty() || piece.contains('\0')) break;
   }
   return path;
 }

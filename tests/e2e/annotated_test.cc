@@ -49,7 +49,8 @@ void CheckFindings(const Workspace& workspace, const std::vector<Directive>& exp
     found.insert(fmt::format("{}:{} {}", fs::path(finding.file).filename().string(), finding.line, finding.rule));
   }
   EXPECT_EQ(found, expected);
-  if (!report.findings.empty()) EXPECT_EQ(workspace.Shell(report.findings[0].replay).status, 1);
+  if (report.findings.empty()) return;
+  EXPECT_EQ(workspace.Shell(report.findings[0].replay).status, 1);
 }
 
 TEST(AnnotatedSource, MeetsItsExpectations) {

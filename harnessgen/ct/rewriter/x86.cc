@@ -53,12 +53,12 @@ X86::X86() {
   LLVMInitializeX86AsmParser();
   LLVMInitializeX86Disassembler();
   std::string problem;
-  target = llvm::TargetRegistry::lookupTarget(triple.str(), problem);
+  target = llvm::TargetRegistry::lookupTarget(triple, problem);
   if (!target) throw Error("LLVM cannot assemble for x86-64: {}", problem);
-  registers.reset(target->createMCRegInfo(triple.str()));
-  syntax.reset(target->createMCAsmInfo(*registers, triple.str(), options));
+  registers.reset(target->createMCRegInfo(triple));
+  syntax.reset(target->createMCAsmInfo(*registers, triple, options));
   instructions.reset(target->createMCInstrInfo());
-  subtarget.reset(target->createMCSubtargetInfo(triple.str(), "", ""));
+  subtarget.reset(target->createMCSubtargetInfo(triple, "", ""));
   for (unsigned opcode = 0; opcode < instructions->getNumOpcodes(); ++opcode) {
     opcodes_[instructions->getName(opcode)] = opcode;
   }

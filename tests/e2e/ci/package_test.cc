@@ -57,7 +57,7 @@ TEST_F(Package, CMakeFunctionAddsTests) {
         "#include \"limit.h\"\nint safe(int x) { return x > limit() + STEP; }\nint unsafe(int x) { return 9 / (x - "
         "limit()); }\n");
   Write("my code/CMakeLists.txt", R"(
-    cmake_minimum_required(VERSION 3.20)
+    cmake_minimum_required(VERSION 4.4)
     project(sample C)
     enable_testing()
     find_package(harnessgen REQUIRED)

@@ -1,7 +1,7 @@
 // A clean verdict says what was explored. Tables made on first use, heap, threads' variables and errno are no leaks.
 // RUN: ct --build 'gcc -O1 -fPIC' --budget 3000x
 // RUN: ct --build 'gcc -O1 -fPIC -fno-plt' --budget 1000x
-// RUN: ct --build 'clang-19 -O1 -masm=intel' --budget 3000x --engine afl
+// RUN: ct --build 'clang-22 -O1 -masm=intel' --budget 3000x --engine afl
 // OUTPUT: no leak in [0-9,]+ pairs of calls
 // OUTPUT: clean.c:29: the jump at digest\+0x[0-9a-f]+ was (never|always) taken
 #include <errno.h>

@@ -1,6 +1,6 @@
 // What is declassified, in the code or in the spec, is no leak. What comes from other secrets still is.
 // RUN: ct --build 'gcc -O1' --budget 3000x
-// RUN: ct --build 'clang-19 -O0' --budget 3000x
+// RUN: ct --build 'clang-22 -O0' --budget 3000x
 #include <stdint.h>
 
 #include "harnessgen.h"

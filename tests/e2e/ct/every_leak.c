@@ -1,6 +1,6 @@
 // Each leak is reported, also one that no two secrets reach on the same path. What only follows a branch is not.
 // RUN: ct --build 'gcc -O1' --budget 3000x
-// RUN: ct --build 'clang-19 -O0' --budget 3000x --engine afl
+// RUN: ct --build 'clang-22 -O0' --budget 3000x --engine afl
 #include <stdint.h>
 
 #include "ct-fuzz.h"

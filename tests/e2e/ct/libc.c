@@ -1,6 +1,6 @@
 // A leak in a modelled function belongs to the line that calls it, and the allocator's state is no secret.
 // RUN: ct --build 'gcc -O2 -fno-builtin' --budget 2000x
-// RUN: ct --build 'clang-19 -O1 -fno-builtin -fno-plt' --budget 2000x
+// RUN: ct --build 'clang-22 -O1 -fno-builtin -fno-plt' --budget 2000x
 #include <stdint.h>
 #include <stdlib.h>
 #include <string.h>

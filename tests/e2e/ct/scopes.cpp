@@ -1,6 +1,6 @@
 // Methods and constructors are targets, and a spec and its places mean the names of its own scope.
 // RUN: ct --build 'g++ -O2' --budget 300x -f check -f mix -f crypto::Box::Box -f crypto::sample
-// RUN: ct --build 'clang++-19 -O2' --budget 300x -f check -f mix -f crypto::Box::Box -f crypto::sample
+// RUN: ct --build 'clang++-22 -O2' --budget 300x -f check -f mix -f crypto::Box::Box -f crypto::sample
 #include <cstdint>
 
 #include "ct-fuzz.h"

@@ -1,6 +1,6 @@
 // Gathers and vector divisions leak. Lanes that an instruction ignores, and shuffles, do not.
 // RUN: ct --build 'gcc -O2 -mavx2' --budget 2000x
-// RUN: ct --build 'clang-19 -O2 -mavx2' --budget 2000x
+// RUN: ct --build 'clang-22 -O2 -mavx2' --budget 2000x
 #include <immintrin.h>
 #include <stdint.h>
 

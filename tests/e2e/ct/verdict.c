@@ -1,6 +1,6 @@
 // A comparison without jumps gives no hint of how near it came, yet the search finds the tag that it accepts.
 // RUN: ct --build 'gcc -O1' --budget 3000x
-// RUN: ct --build 'clang-19 -O2' --budget 3000x
+// RUN: ct --build 'clang-22 -O2' --budget 3000x
 // OUTPUT: verdict.c:19: the jump at .* tests a secret, but was (always|never) taken
 #include <stdint.h>
 

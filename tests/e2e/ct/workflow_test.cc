@@ -131,7 +131,7 @@ TEST_F(Ct, CarriesWhatAssemblyIncludes) {
 
 TEST_F(Ct, LeavesTheSideFilesThatTheCompilerWould) {
   Write("main.c", "int main(void) { return 0; }\n");
-  for (const char* build : {"gcc -c -o sub/x.o", "gcc -o sub/x", "clang-19 -c -o sub/x.o"}) {
+  for (const char* build : {"gcc -c -o sub/x.o", "gcc -o sub/x", "clang-22 -c -o sub/x.o"}) {
     const auto files = [&](const char* wrapper) {
       return Expect(0, fmt::format("rm -rf in && mkdir -p in/sub && cd in && {} {} ../main.c -g --coverage "
                                    "-fstack-usage -gsplit-dwarf -Werror && find . -type f | sort",

@@ -37,7 +37,7 @@ TEST_F(Fp, NamesTheCauseOfABadRequest) {
            {"--build gcc --build no-such-cc", "no compiler named no-such-cc"},
            {"--build gcc --build 'gcc -mno-such-flag'", "-mno-such-flag"},
            {"--build gcc --build 'gcc -m32'", "x86-64"},
-           {"--build clang-19 --pair x87", "only gcc"},
+           {"--build clang-22 --pair x87", "only gcc"},
            {"--range 5:1", "is empty"},
            {"--pair x87 --range d=1:2", "named d"},
            {"--pair x87 --start 1,2", "has 2 values"},

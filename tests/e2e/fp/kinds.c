@@ -1,6 +1,6 @@
 // Each kind of decision is found, with either compiler.
 // RUN: fp -f '*' --pair precision --budget 2000x
-// RUN: fp -f '*' --pair precision --budget 2000x --build clang-19 --seed 2
+// RUN: fp -f '*' --pair precision --budget 2000x --build clang-22 --seed 2
 #include <math.h>
 
 int parallel(double ax, double ay, double bx, double by) {
