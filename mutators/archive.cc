@@ -127,7 +127,8 @@ void Archive::Approach(const Event& event, ByteView input, const Trace& trace, b
     const double distance = Distance(site, event, outcome);
     if (!goal.reached) frontier_.push_back(site.first_goal + outcome);
     if (!goal.reached || tainted < goal.tainted || distance < goal.distance ||
-        (distance == goal.distance && 2 * Cost(input.size(), trace.steps) < Cost(goal.closest.input.size(), goal.closest.steps))) {
+        (distance == goal.distance &&
+         2 * Cost(input.size(), trace.steps) < Cost(goal.closest.input.size(), goal.closest.steps))) {
       if (distance < goal.distance / 2) gain.reward += 0.005 * goal.weight;
       goal.reached = true;
       goal.tainted = tainted;

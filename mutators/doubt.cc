@@ -63,7 +63,7 @@ std::string PathOf(const Codec& codec, const Sample& sample, uint32_t index) {
   const int32_t parent = sample.fields[index].parent;
   if (parent == kNone) return "";
   const Shape& outer = codec.shape(sample.fields[parent]);
-  const std::string path = PathOf(codec, sample, parent);
+  std::string path = PathOf(codec, sample, parent);
   if (outer.form == Form::kGlobal) return path;
   if (outer.form == Form::kHandle || outer.form == Form::kEither) return path;
   if (outer.form == Form::kCall && outer.kind == Kind::kStruct)

@@ -51,8 +51,8 @@ struct Lab {
     uint32_t field = 0;
     int32_t occurrence = 0;
   };
-  std::vector<Hint> hints;  // For each site, the field that last moved its operands.
-  std::vector<uint32_t> feeders;  // And the goal whose flip last brought it nearer.
+  std::vector<Hint> hints;                // For each site, the field that last moved its operands.
+  std::vector<uint32_t> feeders;          // And the goal whose flip last brought it nearer.
   std::unordered_set<uint64_t> outlines;  // The structures from which a site has been pursued, as hashes.
 
   const Bytes* input = nullptr;

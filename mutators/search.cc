@@ -49,7 +49,8 @@ void Search::Tell(const Trace& trace) {
 
   const bool directed = kStrategies[choice_.strategy].suits != nullptr;
   // A turn that keeps getting nearer goes on.
-  if (const double distance = directed ? lab_.archive.goal(choice_.turn.goal).distance : 0; distance < 0.95 * turn_distance_) {
+  if (const double distance = directed ? lab_.archive.goal(choice_.turn.goal).distance : 0;
+      distance < 0.95 * turn_distance_) {
     if (turn_distance_ < kFar) choice_.allowance = std::clamp(turn_cost_ + 300, choice_.allowance, 6000.0);
     turn_distance_ = distance;
   }

@@ -49,14 +49,17 @@ std::vector<uint32_t> Solver::Variables(const Sample& sample, const Attempt& att
   // A loop tends to take one element in each round.
   const auto& [last, occurrence] = lab_.hints[aim.site];
   const bool counted = aim.occurrence >= 0 && occurrence >= 0;
-  const int64_t hint = last && !lab_.random.OneIn(8) ? int64_t{last} + (counted ? aim.occurrence - occurrence : 0) : sample.fields.size();
+  const int64_t hint = last && !lab_.random.OneIn(8) ? int64_t{last} + (counted ? aim.occurrence - occurrence : 0)
+                                                     : sample.fields.size();
   std::vector<uint64_t> ranked;
   const auto add = [&](uint32_t field, long double value, bool length) {
     if (std::ranges::count(locked_, field)) return;
     const bool operand = value == left || value == right || (value >= 128 && value < 256 && value - 256 == left);
-    const bool likely = operand || (length && lab_.codec.shape(sample.fields[field]).extent == Extent::kString) || (counted && field == hint);
+    const bool likely = operand || (length && lab_.codec.shape(sample.fields[field]).extent == Extent::kString) ||
+                        (counted && field == hint);
     const uint64_t place = length ? 2 : std::min<int64_t>(std::abs(hint - field), 1 << 20);
-    const uint64_t rank = guided ? (uint64_t{!likely} << 24) + 4 * place + (place ? lab_.random.Below(8) : 0) : lab_.random.Below(1 << 20);
+    const uint64_t rank = guided ? (uint64_t{!likely} << 24) + 4 * place + (place ? lab_.random.Below(8) : 0)
+                                 : lab_.random.Below(1 << 20);
     ranked.push_back(rank << 32 | field);
   };
   for (const uint32_t field : sample.scalars) {
@@ -195,9 +198,14 @@ Task<bool> Solver::Kick(Attempt& attempt, Aim aim, int depth, const std::vector<
   const Ordinal old = lab_.codec.Value(sample, index);
   Attempt kicked{sample.bytes};
   const Ordinal nudged = Clamp(shape, old + lab_.random.Sign() * Ordinal{lab_.random.AnySize(4)});
-  const Ordinal scaled = Clamp(shape, FromNumber(shape, ToNumber(shape, old) * std::exp2(8 * lab_.random.Fraction() - 4)));
+  const Ordinal scaled =
+      Clamp(shape, FromNumber(shape, ToNumber(shape, old) * std::exp2(8 * lab_.random.Fraction() - 4)));
   const uint64_t choice = lab_.random.Below(4);
-  SetScalar(lab_.codec, sample.fields[index], choice < 2 ? nudged : choice == 2 ? scaled : lab_.mutator.values().Near(shape, old), kicked.input);
+  SetScalar(lab_.codec, sample.fields[index],
+            choice < 2    ? nudged
+            : choice == 2 ? scaled
+                          : lab_.mutator.values().Near(shape, old),
+            kicked.input);
   locked_.push_back(index);
   std::vector<uint32_t> others = relevant;
   lab_.random.Shuffle(others);

@@ -62,7 +62,7 @@ CompilerCall Parse(const CommandLine& command) {
 
 // What gcc names the side files after when it compiles and links in one step.
 fs::path ObjectOfLink(const CompilerCall& call, const fs::path& source) {
-  const fs::path program = call.output.empty() ? "a" : call.output;
+  fs::path program = call.output.empty() ? "a" : call.output;
   if (fs::is_other(program)) return program;
   const bool namesake = call.sources.size() == 1 && program.filename() == source.stem();
   return fmt::format("{}{}.o", program.string(), namesake ? "" : '-' + source.stem().string());

@@ -21,7 +21,9 @@ CommandLine Select(const CommandLine& command, const RE2& pattern, bool matching
     options |= command[at].starts_with('-');  // Before them may stand `ccache gcc`.
     const bool keep = !options || RE2::FullMatch(command[at], pattern) == matching;
     if (keep) selected.push_back(command[at]);
-    if (TakesValue(command[at]) && ++at < command.size() && keep) selected.push_back(command[at]);
+    if (!TakesValue(command[at])) continue;
+    ++at;
+    if (at < command.size() && keep) selected.push_back(command[at]);
   }
   return selected;
 }

@@ -66,7 +66,7 @@ std::string ShowCall(const Tracee& tracee, UntouchedCode& code, const LibraryMod
   const CallArguments arguments = {r.rdi, r.rsi, r.rdx, r.rcx, r.r8, r.r9};
   std::vector<std::string> parts;
   if (channel == Channel::kAddress) {
-    for (const int pointer : {model.first, model.second}) {
+    for (const int8_t pointer : {model.first, model.second}) {
       if (pointer >= 0) parts.push_back(code.NameData(arguments[pointer]));
     }
     return fmt::format("passes {}", fmt::join(parts, " and "));

@@ -2,6 +2,8 @@
 
 #include <re2/re2.h>
 
+#include <ranges>
+
 #include <sstream>
 
 #include "harnessgen/toolchain/error.h"
@@ -24,12 +26,12 @@ std::vector<Build> InstalledCompilers() {
   }
   std::vector<Build> builds;
   std::set<fs::path> seen;
-  for (auto name = names.rbegin(); name != names.rend(); ++name) {
-    const std::optional<fs::path> program = FindProgram(*name);
+  for (const std::string& name : std::views::reverse(names)) {
+    const std::optional<fs::path> program = FindProgram(name);
     if (!program) continue;
     const fs::path real = fs::canonical(*program);
     const bool launcher = real.filename().string().ends_with("cache");  // ccache stands behind every name.
-    if (seen.insert(launcher ? *program : real).second) builds.insert(builds.begin(), {{*name}});
+    if (seen.insert(launcher ? *program : real).second) builds.insert(builds.begin(), {{name}});
   }
   if (builds.empty()) throw Error("--matrix finds neither gcc nor clang on PATH");
   return builds;

@@ -60,8 +60,8 @@ std::vector<Routine> RoutinesFrom(const ProbedProgram& program, const std::funct
     const Module* kept = program.Resolve(*routine.module, routine.symbol);
     if (kept == routine.module && is_root(routine)) visit(kept, routine.symbol, 0);
   }
-  for (size_t next = 0; next < found.size(); ++next) {
-    const Routine caller = found[next];
+  for (size_t next = 0; next < found.size();) {
+    const Routine caller = auto(found[next++]);  // A copy, since the list grows.
     for (uint32_t block = caller.first_block; block < caller.end_block; ++block) {
       if (program.BlockOf(block).transfer != Transfer::kDirect) continue;
       const std::string& callee = program.ExitOf(block).instruction().target;

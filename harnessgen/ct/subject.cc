@@ -33,7 +33,7 @@ bool MarksUndefined(const Module& module) { return module.object.assembly.contai
 
 }  // namespace
 
-Subject::Subject(const Reading& reading, Build build, const Options& options, fs::path folder)
+Subject::Subject(const Reading& reading, Build build, const Options& options, const fs::path& folder)
     : reading_(reading),
       build_(std::move(build)),
       leakage_(options.leakage()),

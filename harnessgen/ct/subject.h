@@ -11,7 +11,7 @@ namespace harnessgen::ct {
 class Subject {
  public:
   // Compiles into `folder`. Throws if that fails.
-  Subject(const Reading& reading, Build build, const Options& options, fs::path folder);
+  Subject(const Reading& reading, Build build, const Options& options, const fs::path& folder);
 
   const Build& build() const { return build_; }
   const fs::path& folder() const { return folder_; }

@@ -1,5 +1,7 @@
 #include "harnessgen/fp/explain.h"
 
+#include <ranges>
+
 #include <re2/re2.h>
 
 #include "harnessgen/fp/wording.h"
@@ -139,11 +141,11 @@ std::vector<Change> ChangesFor(const Pair& pair, const Words& user_flags) {
   }
   for (const int side : {1, 0}) {
     const Words& flags = pair.builds[side].flags;
-    for (auto flag = flags.rbegin(); flag != flags.rend(); ++flag) {
-      if (std::ranges::count(pair.builds[1 - side].flags, *flag) || *flag == "-O0") continue;
+    for (const std::string& flag : std::views::reverse(flags)) {
+      if (std::ranges::contains(pair.builds[1 - side].flags, flag) || flag == "-O0") continue;
       Change& change =
-          changes.emplace_back(Change{side, pair.builds[side], fmt::format("drop {} from build {}", *flag, side + 1)});
-      std::erase(change.build.flags, *flag);
+          changes.emplace_back(Change{side, pair.builds[side], fmt::format("drop {} from build {}", flag, side + 1)});
+      std::erase(change.build.flags, flag);
     }
   }
   return changes;

@@ -62,7 +62,7 @@ bool IsLinkerFlag(const std::string& flag) {
 }
 
 std::string Build::label() const {
-  const std::string command = ShellJoin(Words{compiler} + flags);
+  std::string command = ShellJoin(Words{compiler} + flags);
   if (!precision) return command;
   return command + (precision == Precision::kFloat    ? ", doubles as floats"
                     : precision == Precision::kDouble ? ", floats as doubles"

@@ -142,8 +142,9 @@ class Explorer {
     };
     // A real that changes may do so smoothly, so every other round goes on until something else does.
     const double least = round % 2 == 0 ? DBL_MAX : 0;
-    for (double step = 4 * spread * (origin == 0 ? 1 : origin); std::abs(step) < 1e3 * (std::abs(origin) + 1);
-         step *= 8) {
+    for (int doublings = 2;; doublings += 3) {
+      const double step = std::ldexp(spread * (origin == 0 ? 1 : origin), doublings);
+      if (!(std::abs(step) < 1e3 * (std::abs(origin) + 1))) break;
       for (const Ordinal far : {Within(shape, index, origin + step), Within(shape, index, origin - step)}) {
         if (Spent()) return;
         std::array<std::shared_ptr<Result>, 2> ends = {here, run(far)};

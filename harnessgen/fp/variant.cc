@@ -61,7 +61,7 @@ void CompileUnit(const Variant& variant, const Unit& unit, const fs::path& objec
 }
 
 // What no target reaches is dropped, so that the functions which only it calls need not be given.
-void Isolate(Variant& variant, Words objects, const Request& request) {
+void Isolate(Variant& variant, const Words& objects, const Request& request) {
   const bool whole_program = std::ranges::any_of(request.options.flags + variant.build.flags,
                                                  [](const std::string& flag) { return flag.starts_with("-flto"); });
   const fs::path merged = variant.object.parent_path() / "merged.o";

@@ -49,7 +49,7 @@ std::string_view CalleeName(const CallExpr& call) {
   if (!callee || !callee->getIdentifier()) return "";
   StringRef name = callee->getName();
   name.consume_front("__builtin_");
-  return name;
+  return {name.data(), name.size()};
 }
 
 bool IsUsers(const Decl& declaration) {

@@ -138,7 +138,7 @@ class UnitReader {
     const auto* method = dyn_cast<CXXMethodDecl>(&function);
     const QualType owner = method ? QualType(context_.getCanonicalTagType(method->getParent())) : QualType();
     if (isa<CXXConstructorDecl>(function)) return "new " + Declare(types_.Spell(owner));
-    const std::string name = NameOf(function);
+    std::string name = NameOf(function);
     const bool overloaded =
         context_.getLangOpts().CPlusPlus &&
         !function.getDeclContext()->getRedeclContext()->lookup(function.getDeclName()).isSingleResult();

@@ -79,7 +79,7 @@ void* Arguments::Wrap(const Shape& pointer, uint8_t* elements, uint32_t count) {
     FILE* stream = fdopen(memfd_create("stream", MFD_CLOEXEC), "w+");
     if (!stream) Escape(Ending::kRejected, 0);
     fwrite(elements, 1, count, stream);
-    rewind(stream);
+    fseek(stream, 0, SEEK_SET);
     return streams_.emplace_back(stream);
   }
   if (results_.size() <= pointer.stub) results_.resize(pointer.stub + 1);

@@ -6,7 +6,7 @@
 #define HG_EXPORT extern "C"
 template <typename T>
 T& hg_lvalue(T&& temporary) {
-  return static_cast<T&>(temporary);
+  return static_cast<T&>(temporary); /* NOLINT(readability-redundant-casting): C++23 needs it */
 }
 #else
 #define HG_EXPORT extern

@@ -32,7 +32,8 @@ State::State() {
 void State::Restore(bool thorough) {
   // A pass over everything comes as often as keeps its cost to about one block for each execution.
   const size_t period = std::max<size_t>(1, blocks_.size() - changing_);
-  thorough |= ++restores_ < 64 || restores_ % period == 0 || period <= 8;
+  ++restores_;
+  thorough |= restores_ < 64 || restores_ % period == 0 || period <= 8;
   for (size_t i = 0; i < (thorough ? blocks_.size() : changing_); ++i) {
     if (Put(blocks_[i].at->words, blocks_[i].content.words) && i >= changing_)
       std::swap(blocks_[i], blocks_[changing_++]);

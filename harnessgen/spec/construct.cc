@@ -139,7 +139,7 @@ class Constructor {
       return shape.form == Form::kPlain ? Record(index, place) : Joined(index);
     if (field.target == kNone) return "";
     if (sample_.fresh(index)) return shape.form == Form::kHandle ? Handle(index) : Object(index);
-    const std::string address = addresses_[field.target];
+    std::string address = addresses_[field.target];
     if (shape.kind == Kind::kEnd) return fmt::format("{} + {}", address, field.count);
     if (index >= sample_.fields[field.target].next) return address;
     later_.push_back(fmt::format("{} = {};", place, address));
@@ -265,7 +265,7 @@ class Constructor {
     const Field& field = sample_.fields[index];
     const Shape &shape = ShapeOf(index), &element = spec_.model.shapes[shape.element];
     const size_t number = std::ranges::find(sample_.objects, index) - sample_.objects.begin();
-    const std::string stub = shape.form == Form::kCallback ? StubName(spec_, shape.stub) : "";
+    std::string stub = shape.form == Form::kCallback ? StubName(spec_, shape.stub) : "";
     if (shape.form == Form::kCallback && field.count == 0) return stub;
     const std::string name = NewName();
     const uint32_t count = field.count + field.spare + (shape.extent == Extent::kString);
@@ -282,7 +282,7 @@ class Constructor {
       return addresses_[index];
     }
     addresses_[index] = name;
-    const std::string value = Elements(index, name, count > field.count), storage = heap ? name + "_content" : name;
+    std::string value = Elements(index, name, count > field.count), storage = heap ? name + "_content" : name;
     result_.statements.push_back(
         fmt::format("{}{} = {};", count * element.size > (1 << 16) ? "static " : "",
                     Declare(element.spelling, fmt::format("{}[{}]", storage, std::max(count, 1U))),

@@ -50,7 +50,7 @@ std::string Call(const Spec& spec, const Unit& unit, const Function& function, c
     std::string& argument = arguments[index];
     const Form form = spec.model.shapes[members[index].shape].form;
     if (type.kind == Type::Kind::kReference && form != Form::kContainer)
-      argument = argument.starts_with('&') ? argument.substr(1) : '*' + argument;
+      argument = argument.starts_with('&') ? argument.substr(1) : fmt::format("*{}", argument);
     if (form == Form::kContainer && type.holding == Type::Holding::kOwner) {
       argument = fmt::format("static_cast<{}>({})", Declare(type.spelling, "&&"), argument);
     } else if (type.key.ends_with("&&") || function.overloaded) {

@@ -120,7 +120,7 @@ void ShapeBuilder::SetExtent(const Input& input, const Type& pointee, const Boun
     set(Extent::kFixed, count, count, true);
   } else if (string) {
     set(Extent::kString, 0, string->longest, true);
-  } else if (input.described().kind == Is::kReference) {
+  } else if (input.described().kind == Is::kReference) {  // NOLINT(bugprone-branch-clone): before any guess
     set(Extent::kFixed, 1, 1, false);
   } else if ((characters && !only_written && (usage.moved || usage.escapes || usage.reads || unseen || input.whole)) ||
              (usage.string && pointee.size <= 1)) {

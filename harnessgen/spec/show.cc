@@ -114,7 +114,7 @@ std::string ShowScalar(const Shape& shape, Ordinal value) {
 }
 
 std::string ScalarLiteral(const Shape& shape, Ordinal value) {
-  const std::string text = ShowScalar(shape, value);
+  std::string text = ShowScalar(shape, value);
   if (shape.kind == Kind::kReal) {
     if (std::isfinite(ToNumber(shape, value))) return shape.size == 4 ? text + 'f' : text;
     return fmt::format("{}_with_bits({:#x}) /* {} */", shape.width == 4 ? "float" : "double", ToBits(shape, value),

@@ -19,7 +19,8 @@ bool CanFlip(const Site& site) {
 }
 
 // An event before `end` to flip: rather a value than a branch, a late one, and towards the harder outcome.
-std::optional<uint32_t> ChooseFlip(Lab& lab, const Trace& trace, uint32_t end, uint32_t fruitful, const std::vector<uint32_t>& barren) {
+std::optional<uint32_t> ChooseFlip(Lab& lab, const Trace& trace, uint32_t end, uint32_t fruitful,
+                                   const std::vector<uint32_t>& barren) {
   std::optional<uint32_t> chosen;
   double total = 0;
   for (uint32_t i = 0; i < end; ++i) {
@@ -27,7 +28,8 @@ std::optional<uint32_t> ChooseFlip(Lab& lab, const Trace& trace, uint32_t end, u
     const Site& site = lab.model.sites[event.site];
     if (!CanFlip(site)) continue;
     const double failures = static_cast<double>(std::ranges::count(barren, site.first_goal + event.outcome));
-    const double weight = (site.purpose == Purpose::kValue ? 3 : 1) * (site.first_goal + event.outcome == fruitful ? 8 : 1) *
+    const double weight = (site.purpose == Purpose::kValue ? 3 : 1) *
+                          (site.first_goal + event.outcome == fruitful ? 8 : 1) *
                           (IsHarder(lab, event.site, !event.outcome) ? 4 : 1) * (1 + 2.0 * i / end) /
                           trace.hits[site.first_goal + event.outcome] / (1 + 8 * failures * failures);
     total += weight;
@@ -56,7 +58,8 @@ Task<bool> FlipFeeders(Lab& lab, Route& route, Solver& solver, Attempt& attempt,
     const Trace& trace = co_await lab.Run(attempt.input);
     attempt.reading = route.Read(trace, aim);
     if (attempt.reading.state != Reading::kMissed) co_return attempt.reading.met();
-    const std::optional<uint32_t> position = ChooseFlip(lab, trace, attempt.reading.position, lab.feeders[aim.site], barren);
+    const std::optional<uint32_t> position =
+        ChooseFlip(lab, trace, attempt.reading.position, lab.feeders[aim.site], barren);
     if (!position) co_return false;
     const Event event = trace.log[*position];
     Obstacle flip = route.Flip(trace, *position, !event.outcome);
@@ -92,7 +95,8 @@ Task<bool> FlipFeeders(Lab& lab, Route& route, Solver& solver, Attempt& attempt,
 
 Task<bool> Attain(Lab& lab, Route& route, Attempt& attempt, Aim aim, int patience) {
   Solver solver(lab, route);
-  if (co_await solver.Solve(attempt, aim, kDepth, attempt.reading.distance() < 256 ? 0 : 4 * (patience - 4))) co_return true;
+  if (co_await solver.Solve(attempt, aim, kDepth, attempt.reading.distance() < 256 ? 0 : 4 * (patience - 4)))
+    co_return true;
   // A large distance is a number that the solver could not move; a small one may be a flag or a count.
   const bool countable = lab.model.sites[aim.site].operands != Operands::kReal && attempt.reading.distance() < 256;
   co_return co_await FlipFeeders(lab, route, solver, attempt, aim, countable ? patience : patience / 4);
@@ -102,7 +106,8 @@ Task<bool> Attain(Lab& lab, Route& route, Attempt& attempt, Aim aim, int patienc
 uint64_t Outline(const Sample& sample, uint64_t hash) {
   for (const uint32_t joint : sample.joints) {
     const Field& field = sample.fields[joint];
-    hash = (hash ^ (uint64_t{field.count} << 32 | static_cast<uint32_t>(field.target))) * 0x9e3779b97f4a7c15 + (hash >> 29);
+    hash = (hash ^ (uint64_t{field.count} << 32 | static_cast<uint32_t>(field.target))) * 0x9e3779b97f4a7c15 +
+           (hash >> 29);
   }
   return hash;
 }
@@ -116,7 +121,8 @@ Task<bool> Reshape(Pursuit& pursuit) {
   Bytes input;
   Sample changed;
   lab.outlines.insert(Outline(sample, pursuit.aim.site));
-  const bool linked = std::ranges::any_of(sample.joints, [&](uint32_t joint) { return !lab.codec.shape(sample.fields[joint]).counted(); });
+  const bool linked = std::ranges::any_of(
+      sample.joints, [&](uint32_t joint) { return !lab.codec.shape(sample.fields[joint]).counted(); });
   for (int i = 0; i < kCandidates && linked; ++i) {
     input = sample.bytes;
     if (!lab.mutator.ChangeJoint(sample, sample, input)) continue;
@@ -124,7 +130,8 @@ Task<bool> Reshape(Pursuit& pursuit) {
     if (lab.outlines.contains(Outline(changed, pursuit.aim.site))) continue;
     const Trace& trace = co_await lab.Run(input);
     const std::vector<Obstacle> obstacles = pursuit.route.Obstacles(trace);
-    if (!pursuit.route.Read(trace, pursuit.aim).lost() || obstacles.empty() || obstacles[0].remaining >= least) continue;
+    if (!pursuit.route.Read(trace, pursuit.aim).lost() || obstacles.empty() || obstacles[0].remaining >= least)
+      continue;
     least = obstacles[0].remaining;
     pursuit.attempt.input = input;
   }

@@ -11,8 +11,8 @@
 namespace harnessgen {
 
 struct Turn {
-  uint32_t goal = 0;     // For a directed strategy: the open goal to pursue.
-  uint32_t earlier = 0;  // The turns that this strategy has had at that goal.
+  uint32_t goal = 0;       // For a directed strategy: the open goal to pursue.
+  uint32_t earlier = 0;    // The turns that this strategy has had at that goal.
   bool advancing = false;  // The goal has come clearly nearer since the last of them began.
 };
 

@@ -55,7 +55,6 @@ constexpr Call kCalls[] = {
     {SYS_removexattr, kAttributes, kFirst},
     {SYS_lremovexattr, kAttributes, kFirst, kNone, -1, false},
     {SYS_connect, kConnect},
-    {SYS_io_uring_setup, kAsyncIo},
     {SYS_sched_getaffinity, kGetCores},
     {SYS_sched_setaffinity, kSetCores},
     {SYS_newfstatat, kLookUp, kAt, kNone, 3},
@@ -81,6 +80,8 @@ std::vector<sock_filter> Compile(bool redirecting) {
   const std::unique_ptr<void, decltype(&seccomp_release)> filter(seccomp_init(SCMP_ACT_ALLOW), seccomp_release);
   // A 32-bit program stops at every call, so that the tracer learns of it.
   seccomp_attr_set(filter.get(), SCMP_FLTATR_ACT_BADARCH, SCMP_ACT_TRACE(0));
+  // A ring could use files unseen. Many kernels and containers have none, so programs such as CMake do without.
+  seccomp_rule_add(filter.get(), SCMP_ACT_ERRNO(ENOSYS), SYS_io_uring_setup, 0);
   for (const Call& call : kCalls) {
     if (!redirecting && (call.effect == kLookUp || call.effect == kGetFolder)) continue;
     seccomp_rule_add(filter.get(), SCMP_ACT_TRACE(0), static_cast<int>(call.number), 0);

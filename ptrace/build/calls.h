@@ -16,7 +16,6 @@ enum class Effect {
   kSymlink,
   kAttributes,  // Changes a mode, an owner or a time, but no content.
   kConnect,
-  kAsyncIo,
   kGetCores,
   kSetCores,
   kLookUp,     // Only matters when paths are redirected, or look-ups are told.

@@ -95,7 +95,7 @@ std::optional<PendingCall> Interpreter::Enter(ProcessId process, const Tracee& t
   const Call* call = FindCall(static_cast<long>(registers.orig_rax));
   if (!call) return {};
   PendingCall pending{.call = call, .registers = registers, .flags = Flags(tracee, *call, registers)};
-  if (call->effect == kGetFolder || call->effect == kAsyncIo) return pending;
+  if (call->effect == kGetFolder) return pending;
   if (call->effect == kConnect) Connect(process, tracee, registers);
   if (call->effect == kGetCores) placement_.Update(false);  // It gets the true answer.
   if (call->effect == kSetCores) placement_.Yield();
@@ -141,7 +141,6 @@ void Interpreter::Leave(ProcessId process, const Tracee& tracee, PendingCall pen
     tracee.SetRegisters(now);
   }
   if (!succeeded) return;
-  if (pending.call->effect == kAsyncIo) return observer_.Obscured(process, "used io_uring");
   if (pending.call->effect == kGetFolder) {
     const std::string seen = paths_.Seen(tracee.ReadPath(Argument(now, 0)));
     const bool fits = seen.size() < Argument(now, 1) && tracee.Write(Argument(now, 0), {seen.c_str(), seen.size() + 1});

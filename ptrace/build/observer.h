@@ -50,7 +50,7 @@ class Observer {
   // If not, the call fails as on a read-only file system.
   virtual bool MayChange(const std::string& /*path*/, bool /*exists*/) { return true; }
 
-  // The process did something through which it could use files unseen, such as "used io_uring".
+  // The process did something through which it could use files unseen, such as calling a server.
   virtual void Obscured(ProcessId process, const std::string& how) = 0;
 };
 

@@ -84,11 +84,13 @@ void* UseHeap(std::string_view name, const CallArguments& arguments) {
   }
 HARNESSGEN_CT_FORWARDED(HARNESSGEN_CT_FORWARD)
 
+// NOLINTBEGIN(bugprone-macro-parentheses): it is a definition
 #define HARNESSGEN_CT_ALLOCATE(name, ...)                                                  \
   extern "C" [[gnu::flatten]] void* harnessgen_ct_model_##name(HARNESSGEN_CT_PARAMETERS) { \
     Record<FindLibraryModel(#name)>({a, b, c, d, e, f});                                   \
     return UseHeap(#name, {a, b, c, d, e, f});                                             \
   }
+// NOLINTEND(bugprone-macro-parentheses)
 HARNESSGEN_CT_ALLOCATING(HARNESSGEN_CT_ALLOCATE)
 
 }  // namespace harnessgen::ct

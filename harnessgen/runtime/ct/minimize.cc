@@ -80,6 +80,7 @@ class Minimizer {
   }
 
   void Shorten() {
+    // NOLINTNEXTLINE(modernize-loop-convert): each cut makes the list anew
     for (size_t index = 0; index < lengths_.size(); ++index) {
       const auto count = [&](int side) { return FieldOf(side, lengths_[index]).count; };
       const uint32_t least = codec_.shape(FieldOf(0, lengths_[index])).min_count;

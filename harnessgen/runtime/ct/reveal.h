@@ -116,7 +116,8 @@ class Revealer {
   uint64_t MixPrinted() {
     size_t next = model_.second + 1;
     for (uint64_t at = second_; !unseen_ && byte_at_(at); ++at) {
-      if (byte_at_(at) != '%' || byte_at_(++at) == '%') continue;
+      if (byte_at_(at) != '%') continue;
+      if (byte_at_(++at) == '%') continue;
       const auto is = [&](std::string_view letters) { return letters.find(char(byte_at_(at))) != letters.npos; };
       bool wide = false, cut = false;
       for (; is("0123456789 #+-.hjltz"); ++at) {

@@ -82,7 +82,7 @@ TEST_F(OssFuzz, BuildsForBothEnginesAndFollowsTheSources) {
   const std::string project = ShellQuote(service_.path().string()) + "/src/project";
   Expect(0, "sed -i 's/if (a < 0) return 9;/if (a == 40961) __builtin_trap();/' " + project + "/shapes.c");
   Build(0, "libfuzzer");
-  EXPECT_THAT(Fuzz(77, "./cover_kind_of_triangle -seed=1 -runs=200000"), HasSubstr("deadly signal"));
+  EXPECT_THAT(Fuzz(1, "./cover_kind_of_triangle -seed=1 -runs=200000"), HasSubstr("Sanitizer: ILL"));
 
   Build(0, "afl");
   for (const std::string name : {"cover_average", "ct_pick"}) {

@@ -105,8 +105,8 @@ TEST(Model, SurvivesItsTextAndRefusesAPartOfIt) {
   Model model = MixedModel();
   model.words = {std::string("\0asm\\0\\", 7)};
   const std::string text = WriteTarget(model);
-  EXPECT_EQ(ReadModel(text.c_str(), "").words,
-            model.words);  // NOLINT(readability-redundant-string-cstr): as in a harness
+  EXPECT_FALSE(text.contains('\0'));
+  EXPECT_EQ(ReadModel(text, "").words, model.words);
   EXPECT_EQ(WriteTarget(ReadModel(text, "")), text);
   for (size_t size = 0; size < text.size(); size += 7)
     EXPECT_THROW(ReadModel(text.substr(0, size), ""), std::runtime_error);
