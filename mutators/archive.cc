@@ -25,9 +25,7 @@ float Weight(const Site& site, uint32_t outcome, uint32_t depth) {
   return 0;
 }
 
-uint8_t Bucket(uint32_t hits) {
-  return 1 << (hits <= 3 ? hits - 1 : std::min(7, static_cast<int>(std::bit_width(hits))));
-}
+uint8_t Bucket(uint32_t hits) { return 1 << (hits <= 3 ? hits - 1 : std::min(7, std::bit_width(hits))); }
 
 uint64_t Cost(size_t size, uint64_t steps) { return size * 4 + steps; }
 

@@ -59,8 +59,7 @@ Build ParseBuild(const std::string& text) {
 }
 
 std::vector<Build> BuildsOf(const Options& options, const Inputs& inputs) {
-  std::vector<Build> builds;
-  for (const std::string& text : options.builds) builds.push_back(ParseBuild(text));
+  auto builds = std::ranges::to<std::vector>(std::views::transform(options.builds, ParseBuild));
   if (builds.empty() && !options.matrix) {
     const char* named = getenv("CC");
     Build& usual = builds.emplace_back(ParseBuild(named && *named ? named : "cc"));

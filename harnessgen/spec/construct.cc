@@ -267,7 +267,7 @@ class Constructor {
     const size_t number = std::ranges::find(sample_.objects, index) - sample_.objects.begin();
     std::string stub = shape.form == Form::kCallback ? StubName(spec_, shape.stub) : "";
     if (shape.form == Form::kCallback && field.count == 0) return stub;
-    const std::string name = NewName();
+    std::string name = NewName();
     const uint32_t count = field.count + field.spare + (shape.extent == Extent::kString);
     const bool wrapped = shape.form == Form::kCallback || shape.form == Form::kStream;
     const bool heap = (exact_ || on_heap_[number]) && !wrapped;

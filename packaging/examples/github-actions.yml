@@ -1,5 +1,6 @@
 # Copy to .github/workflows/harnessgen.yml. The targets and options are in the project's harnessgen.yaml.
-# Set the repository variable HARNESSGEN_DEB to the address of a harnessgen .deb that was built on Debian 12.
+# Set the repository variable HARNESSGEN_DEB to the address of a harnessgen .deb, and HARNESSGEN_IMAGE to an image of
+# Debian 12 with GCC 16, like the one that built it.
 name: harnessgen
 on:
   pull_request:
@@ -12,7 +13,7 @@ jobs:
   check:
     runs-on: ubuntu-latest
     container:
-      image: debian:12
+      image: ${{ vars.HARNESSGEN_IMAGE }}
       # Docker's default filter would keep addresses random, and with them a run's results.
       options: --security-opt seccomp=unconfined
     strategy:
