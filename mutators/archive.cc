@@ -87,10 +87,12 @@ Gain Archive::Note(ByteView input, const Trace& trace) {
     }
     if (open_[event.site] > 0) Approach(event, input, trace, sampled, gain);
   }
-  gain.kept |= completed && pool_.empty();
+  gain.kept |= completed && std::exchange(empty_, false);
   if (gain.kept) gain.reward += 0.05;
   bool novel = false;
-  for (size_t i = 0; completed && trace.has_aside && i < aside_.size(); ++i) {
+  // While every input is rejected, one that gets further in making a handle is all that there is to go on.
+  const bool usable = completed || (empty_ && trace.ending == Ending::kRejected);
+  for (size_t i = 0; usable && trace.has_aside && i < aside_.size(); ++i) {
     novel |= (trace.aside[i] & ~aside_[i]) != 0;
     aside_[i] |= trace.aside[i];
   }
@@ -98,7 +100,7 @@ Gain Archive::Note(ByteView input, const Trace& trace) {
     Assign(pool_.emplace_back(), input, trace.steps);
     for (const Event& event : trace.events()) {
       Goal& goal = goals_[model_.sites[event.site].first_goal + event.outcome];
-      if (Cost(input.size(), trace.steps) < Cost(witness(goal).input.size(), witness(goal).steps))
+      if (completed && Cost(input.size(), trace.steps) < Cost(witness(goal).input.size(), witness(goal).steps))
         goal.witness = pool_.size() - 1;
     }
   }

@@ -58,7 +58,7 @@ class Archive {
   const std::vector<uint32_t>& met() const { return met_; }  // The outcomes of executions that ran to their end.
   size_t unmet() const { return unmet_; }                    // Of the goals in the model's reach.
   size_t unmet_branches() const { return unmet_branches_; }
-  bool empty() const { return pool_.empty(); }
+  bool empty() const { return empty_; }
 
  private:
   void Meet(uint32_t index, Gain& gain);
@@ -71,6 +71,7 @@ class Archive {
   std::vector<bool> in_reach_;  // For each site.
   std::vector<uint32_t> frontier_, met_;
   std::deque<Entry> pool_;
+  bool empty_ = true;  // No input has run to its end.
   std::array<uint64_t, Trace::kAsideWords> aside_{};
   size_t unmet_ = 0, unmet_branches_ = 0;
   uint64_t executions_ = 0;

@@ -74,7 +74,8 @@ class Sharing {
     const auto open = std::ranges::count_if(outcome.closest, [&](const auto& x) { return !met_.contains(x.first); });
     account.slice = std::max(Seconds(0.2), Seconds(all.seconds + outcome.seconds));
     const double recent = static_cast<double>(gain) * (account.turns == 0 ? 0.02 : 1);
-    account.promise = (recent + 0.05 * static_cast<double>(open) + 0.01) / account.slice.count();
+    const double untested = all.completed + outcome.completed == 0 && outcome.rejected > 0 ? 0.5 : 0;
+    account.promise = (recent + untested + 0.05 * static_cast<double>(open) + 0.01) / account.slice.count();
     account.waiting = outcome.stop != Mailbox::Stop::kFinished && outcome.stop != Mailbox::Stop::kRunning;
     ++account.turns;
     Absorb(all, std::move(outcome));

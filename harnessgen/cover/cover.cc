@@ -76,7 +76,8 @@ Report Cover(const Options& options) {
     if (!suite.warning.empty()) notes.push_back(suite.warning);
     for (const std::string& note : notes) progress.Print(fmt::format("{}: note: {}\n", result.name, note));
     if (!notes.empty()) result.extra["notes"] = notes;
-    if (result.problem.empty() && coverages[index].tests == 0 && !failures[index].confirmed) {
+    const bool rejected = result.executions > 0 && !specs[index].named;
+    if ((result.problem.empty() || rejected) && coverages[index].tests == 0 && !failures[index].confirmed) {
       result.problem = "no input that the harness could make ran to its end; a spec can say what is valid";
       result.skipped = !specs[index].named;
     }

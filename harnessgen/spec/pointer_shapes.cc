@@ -126,7 +126,7 @@ void ShapeBuilder::SetExtent(const Input& input, const Type& pointee, const Boun
              (usage.string && pointee.size <= 1)) {
     const bool promised = usage.string || (characters && zero_tested && usage.highest_index == 0);
     set(Extent::kString, 0, most, promised && input.is_parameter && !usage.writes && !bounds.indexed && !usage.strided);
-    shape.may_need_one = spec_.has_callers && !spec_.named && !usage.string;
+    shape.may_need_one = spec_.has_callers && !spec_.named && (!usage.string || usage.highest_index > 0);
   } else if (usage.moved || flexible || pointee.kind == Is::kVoid ||
              ((usage.escapes || usage.recast || unseen) && IsNumber(pointee))) {
     set(Extent::kGuessed, std::clamp<int64_t>(usage.highest_index + 1, 1, most), most, false);

@@ -2,6 +2,7 @@
 
 #include <set>
 
+#include "harnessgen/spec/cycles.h"
 #include "harnessgen/spec/examples.h"
 #include "harnessgen/spec/shape_builder.h"
 #include "harnessgen/spec/targets.h"
@@ -223,6 +224,7 @@ std::vector<Spec> Lower(const Program& program, const std::vector<std::string>& 
           program, assigned, policy,
           handles ? &lifecycles.try_emplace(spec.unit, program, graph, *spec.unit).first->second : nullptr, spec);
       lowering.Arguments();
+      BreakCycles(spec.model.shapes);
       lowering.Results();
       DescribeCode(graph, spec);
       spec.seeds = EncodeExamples(spec);

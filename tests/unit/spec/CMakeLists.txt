@@ -1,0 +1,1 @@
+harnessgen_tests(spec_test spec mutators)
