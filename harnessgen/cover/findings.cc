@@ -99,7 +99,7 @@ void TryInTurn(const Subject& subject, PlainBuild& build, std::vector<Trial>& qu
     if (!trial.crash) continue;
     std::string& excuse = trial.crash->excuse;
     if (excuse.empty())
-      excuse = BrokenPrecondition(subject.program, subject.specs[trial.target], *trial.crash, trial.place);
+      excuse = BrokenPrecondition(subject.program, subject.specs[trial.target], trial.input, *trial.crash, trial.place);
     if (excuse.empty()) queue.resize(index + 1);
   }
 }

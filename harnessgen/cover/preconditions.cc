@@ -50,13 +50,32 @@ std::string IdleAssertion(const Function& function) {
   return idle ? name : "";
 }
 
+// Likewise for all that the calls run which change the input's handles: one of them may have broken it unnoticed.
+std::string IdleAssertionBefore(const Program& program, const Spec& spec, ByteView input) {
+  CallGraph graph(program);
+  Codec codec(spec.model);
+  for (const Field& field : codec.Parse(input).fields) {
+    const Shape& shape = codec.shape(field);
+    if (shape.form != Form::kCall || shape.kind != Kind::kStruct) continue;
+    const Operation& operation = *spec.stubs[shape.stub].operation;
+    if (operation.role != Operation::Role::kChanges) continue;
+    for (const Function* function : graph.ClosureOf(*operation.function).functions) {
+      if (std::string macro = IdleAssertion(*function); !macro.empty()) return macro;
+    }
+  }
+  return "";
+}
+
 }  // namespace
 
-std::string BrokenPrecondition(const Program& program, const Spec& spec, const Crash& crash, const Place& place) {
+std::string BrokenPrecondition(const Program& program, const Spec& spec, ByteView input, const Crash& crash,
+                               const Place& place) {
   if (IsPrecondition(program, spec, crash, place))
     return "an assertion that a function opens with is taken as a precondition";
-  const std::string macro = spec.named ? "" : IdleAssertion(spec.signature());
-  return macro.empty() ? "" : "it states preconditions with " + macro + ", which this build leaves out";
+  if (spec.named) return "";
+  std::string macro = IdleAssertion(spec.signature());
+  if (macro.empty()) macro = IdleAssertionBefore(program, spec, input);
+  return macro.empty() ? "" : "the code states preconditions with " + macro + ", which this build leaves out";
 }
 
 }  // namespace harnessgen::cover

@@ -7,6 +7,7 @@
 namespace harnessgen::cover {
 
 // Why the crash at `place` is the harness's fault; empty if nothing says so.
-std::string BrokenPrecondition(const Program& program, const Spec& spec, const Crash& crash, const Place& place);
+std::string BrokenPrecondition(const Program& program, const Spec& spec, ByteView input, const Crash& crash,
+                               const Place& place);
 
 }  // namespace harnessgen::cover

@@ -2,6 +2,7 @@
 // RUN: cover --budget 1500x
 // OUTPUT: states preconditions with MY_ASSERT
 // OUTPUT: table_of_bytes: note: .* is taken as a precondition
+// OUTPUT: Stack::Below: note: .* with MY_ASSERT
 // OUTPUT: had to be allocated in another way
 // OUTPUT: Entry::Large: 2 of 2
 #include <assert.h>
@@ -23,6 +24,18 @@ int table_of_bytes(int size) { return table(size, 1); }
 int table_of_halves(unsigned char size) { return table(size - 200, 2); }  // Its own fault.
 
 void drop(char* text) { delete[] text; }
+
+class Stack {
+ public:
+  void Pop() {
+    MY_ASSERT(size_ > 0);
+    --size_;
+  }
+  int Below() const { return items_[size_]; }
+
+ private:
+  int size_ = 0, items_[2] = {};
+};
 
 // Its library hands out only constant ones.
 class Entry {
