@@ -11,7 +11,7 @@ bool Encloses(const Function& function, const Place& place) {
   return function.place.file == place.file && function.place.line <= place.line && place.line <= function.last_line;
 }
 
-// Whether the target opens with the assertion, or has no condition and hands its own argument to one that does.
+// Whether the target opens with the assertion, or hands an argument that it does not test to one that does.
 bool IsPrecondition(const Program& program, const Spec& spec, const Crash& crash, const Place& place) {
   const auto opens = [&](const Function* function) {
     return Encloses(*function, place) && std::ranges::contains(function->precondition_lines, place.line);
@@ -20,9 +20,13 @@ bool IsPrecondition(const Program& program, const Spec& spec, const Crash& crash
   if (!crash.assertion || owner == spec.reach.end()) return false;
   const Function &target = spec.signature(), &callee = **owner;
   if (&callee == &target) return true;
-  if (target.first_site != target.end_site) return false;
+  const auto conditions =
+      std::span(program.site_sources).subspan(target.first_site, target.end_site - target.first_site);
+  if (spec.named && !conditions.empty()) return false;
   CallGraph graph(program);
   for (size_t from = 0; from < target.parameters.size(); ++from) {
+    const RE2 own("\\b" + RE2::QuoteMeta(target.parameters[from].name) + "\\b");
+    if (std::ranges::any_of(conditions, [&](const SiteSource& x) { return RE2::PartialMatch(x.text, own); })) continue;
     const Usage& usage = graph.UsagesOf(target).Of(ParameterSlot(target.key, from));
     for (size_t to = 0; to < callee.parameters.size(); ++to) {
       const RE2 name("`.*\\b" + RE2::QuoteMeta(callee.parameters[to].name) + "\\b.*`");
