@@ -1,6 +1,7 @@
 #include "harnessgen/cover/test_file.h"
 
 #include <re2/re2.h>
+#include <sys/resource.h>
 
 #include "harnessgen/cover/coverage.h"
 #include "harnessgen/toolchain/error.h"
@@ -140,8 +141,14 @@ void Verify(const Subject& subject, const std::vector<Suite*>& suites, PlainBuil
   WriteFile(file, Text(subject, suites, false));
   const Exit built = build.Link(*suites[0]->spec, file, scratch.path() / "tests");
   if (built.ok()) {
-    DropFailures(Run(PlainRun(scratch.path() / "tests", scratch.path(), !subject.options.unconfined), Seconds(600)).err,
-                 suites);
+    Invocation run = PlainRun(scratch.path() / "tests", scratch.path(), !subject.options.unconfined);
+    // Each test is a process. One that rests on undefined behaviour may never end when this compiler builds it.
+    run.before_exec = [confine = run.before_exec] {
+      constexpr rlimit kProcessorSeconds{4, 4};
+      setrlimit(RLIMIT_CPU, &kProcessorSeconds);
+      confine();
+    };
+    DropFailures(Run(run, Seconds(600)).err, suites);
   } else if (suites.size() == 1) {
     suites[0]->warning = "its tests do not build with the system's compiler:\n" + built.err.substr(0, 600);
   } else {

@@ -19,7 +19,7 @@ int table(int size, int width) {
   assert(size > 0);  // EXPECT: cover/crash
   return width;
 }
-int table_of_bytes(int size) { return table(size, 1) ? 1 : 0; }
+int table_of_bytes(int size, bool wide) { return table(size, wide ? 2 : 1); }
 
 int table_of_halves(unsigned char size) { return table(size - 200, 2); }  // Its own fault.
 
