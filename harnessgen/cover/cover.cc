@@ -76,7 +76,7 @@ Report Cover(const Options& options) {
     if (!suite.warning.empty()) notes.push_back(suite.warning);
     for (const std::string& note : notes) progress.Print(fmt::format("{}: note: {}\n", result.name, note));
     if (!notes.empty()) result.extra["notes"] = notes;
-    const bool rejected = result.executions > 0 && !specs[index].named;
+    const bool rejected = result.executions > 0 && !specs[index].named && failures[index].problem.empty();
     if ((result.problem.empty() || rejected) && coverages[index].tests == 0 && !failures[index].confirmed) {
       result.problem = "no input that the harness could make ran to its end; a spec can say what is valid";
       result.skipped = !specs[index].named;
